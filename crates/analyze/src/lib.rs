@@ -1,0 +1,1 @@
+//! The index of a binary log and the queries on it.

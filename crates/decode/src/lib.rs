@@ -1,0 +1,1 @@
+//! Decodes MySQL and MariaDB binary logs.

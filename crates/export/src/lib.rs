@@ -1,0 +1,1 @@
+//! Rows of a binary log as JSON Lines, CSV, SQL and binlog slices.
