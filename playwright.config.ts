@@ -1,8 +1,6 @@
 import { defineConfig } from "@playwright/test";
 import { chromiumOptions } from "./scripts/browsers.ts";
 
-const port = Number(process.env.PORT ?? 4179);
-
 export default defineConfig({
   testDir: "tests/browser",
   testMatch: "*.spec.ts",
@@ -11,6 +9,5 @@ export default defineConfig({
   forbidOnly: true,
   workers: 1,
   reporter: "list",
-  use: { baseURL: `http://localhost:${port}/`, launchOptions: chromiumOptions() },
-  webServer: { command: `npx vite preview --port ${port} --strictPort`, port },
+  use: { launchOptions: chromiumOptions() },
 });
