@@ -1,0 +1,146 @@
+//! One event, and its body by family.
+
+pub(crate) mod format;
+mod gtid;
+mod header;
+mod payload;
+mod query;
+pub(crate) mod rows;
+mod table_map;
+mod table_metadata;
+mod xa;
+
+pub use format::{Format, FormatDescription};
+pub use gtid::GtidEvent;
+pub use header::{EventType, Header};
+pub use payload::Payload;
+pub use query::{Query, QueryKind, Session};
+pub use rows::{Cell, Cells, Image, Operation, Row, Rows};
+pub use table_map::TableMap;
+pub use xa::{XaId, XaPrepare};
+
+use crate::cursor::Cursor;
+use crate::error::Result;
+use crate::gtid::Gtid;
+use crate::gtid_set::GtidSet;
+use crate::read::Context;
+use rows::RowsHead;
+
+/// An event group: a transaction, a DDL statement, or one of the two parts of an XA transaction.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Group {
+    /// Counts the groups that began, damaged ones too.
+    pub number: u64,
+    /// Where the group's first event starts.
+    pub offset: u64,
+    /// The GTID, from the moment its event has been read.
+    pub gtid: Option<Gtid>,
+}
+
+/// An event that has passed its checksum. Its body is parsed only by [`data`](Self::data).
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Event<'a> {
+    /// The header, as logged.
+    pub header: Header,
+    /// Where the event starts in its file. For one inside a payload, where the payload does.
+    pub offset: u64,
+    /// Where the event starts in its inflated payload, if it is inside one.
+    pub inner_offset: Option<u64>,
+    /// The event from its header up to its checksum. MariaDB's compressed events are inflated; a payload's
+    /// data is left out.
+    pub bytes: &'a [u8],
+    pub(crate) grouped: bool,
+    pub(crate) context: &'a Context,
+}
+
+/// The body of an event.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum EventData<'a> {
+    /// The start of a file.
+    FormatDescription(FormatDescription),
+    /// The GTIDs logged before this file. MariaDB lists only the last of each domain and server.
+    PreviousGtids(GtidSet),
+    /// The start of a group.
+    Gtid(GtidEvent),
+    /// A statement, `LOAD DATA` included.
+    Query(Query<'a>),
+    /// The statement that caused the rows events after it.
+    RowsQuery(&'a [u8]),
+    /// The table of the rows events after it.
+    TableMap(&'a TableMap),
+    /// Changed rows.
+    Rows(Rows<'a>),
+    /// A commit, with the id that the storage engine knows it by.
+    Xid(u64),
+    /// The end of an XA transaction's changes.
+    XaPrepare(XaPrepare),
+    /// The head of a compressed transaction.
+    Payload(Payload),
+    /// The name of the next file.
+    Rotate(&'a [u8]),
+    /// The server's message that changes are missing from the log.
+    Incident(&'a [u8]),
+    /// Any other event, known or not.
+    Other,
+}
+
+impl<'a> Event<'a> {
+    /// The group that the event belongs to. Events about the file itself belong to none.
+    #[inline]
+    pub fn group(&self) -> Option<&'a Group> {
+        self.grouped.then_some(&self.context.group)
+    }
+
+    /// The layout that the last format description gave.
+    pub fn format(&self) -> Format {
+        self.context.format
+    }
+
+    /// What follows the header in [`bytes`](Self::bytes).
+    #[inline]
+    pub fn body(&self) -> &'a [u8] {
+        &self.bytes[Header::BYTES..]
+    }
+
+    /// Parses the body.
+    #[inline]
+    pub fn data(&self) -> Result<EventData<'a>> {
+        self.parse().map_err(|error| error.at(self.offset))
+    }
+
+    #[inline]
+    fn parse(&self) -> Result<EventData<'a>> {
+        use EventType as T;
+        let (kind, body) = (self.header.kind, self.body());
+        let mut input = Cursor::new(body);
+        if let Some(operation) = kind.operation() {
+            let table = self.context.table(&mut input)?;
+            let head = RowsHead::read(&mut input, kind, operation)?;
+            return Rows::new(table, head, input, self.offset).map(EventData::Rows);
+        }
+        Ok(match kind {
+            T::TABLE_MAP => EventData::TableMap(self.context.table(&mut input)?),
+            T::QUERY | T::QUERY_COMPRESSED | T::EXECUTE_LOAD_QUERY => {
+                EventData::Query(Query::parse(kind, body)?)
+            }
+            T::XID => EventData::Xid(input.u64()?),
+            _ if kind.is_gtid() => EventData::Gtid(GtidEvent::parse(self.header, body)?),
+            T::TRANSACTION_PAYLOAD => EventData::Payload(Payload::read(&mut input)?),
+            // The length byte cannot hold a long statement's length, so the text runs to the end.
+            T::ROWS_QUERY => EventData::RowsQuery(body.get(1..).unwrap_or_default()),
+            T::ANNOTATE_ROWS => EventData::RowsQuery(body),
+            T::XA_PREPARE => EventData::XaPrepare(XaPrepare::parse(body)?),
+            T::FORMAT_DESCRIPTION => {
+                EventData::FormatDescription(FormatDescription::parse(self.header, self.bytes)?)
+            }
+            T::PREVIOUS_GTIDS => EventData::PreviousGtids(gtid::previous_gtids(body)?),
+            T::GTID_LIST => EventData::PreviousGtids(gtid::gtid_list(body)?),
+            T::ROTATE => EventData::Rotate(input.u64().map(|_position| input.rest())?),
+            T::INCIDENT => EventData::Incident(input.u16().and_then(|_code| input.prefixed(1))?),
+            _ => EventData::Other,
+        })
+    }
+}

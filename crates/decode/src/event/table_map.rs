@@ -1,0 +1,126 @@
+use super::table_metadata;
+use crate::column::{Column, ColumnType, TypeCode, Width};
+use crate::cursor::Cursor;
+use crate::error::{Error, Result};
+use crate::limits::MAX_COLUMNS;
+
+/// A table as the rows events after it see it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct TableMap {
+    /// The database.
+    pub schema: String,
+    /// The table's name.
+    pub name: String,
+    /// The columns, in the table's order.
+    pub columns: Vec<Column>,
+    /// The columns of the primary key. `None` where the log does not say: only full metadata has keys.
+    pub primary_key: Option<Vec<usize>>,
+    /// Whether MariaDB wrote the map.
+    pub mariadb: bool,
+    pub(crate) slot: u32,
+    pub(crate) description: Box<[u8]>,
+    pub(crate) layout: Layout,
+    /// Whether a definition said how many fractional digits the old temporal columns have.
+    pub(crate) digits_known: bool,
+}
+
+/// How to step over the row images of a table.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Layout {
+    pub widths: Vec<Width>,
+    /// For an image with every column and no NULL: the fixed bytes before each length prefix, and its size.
+    pub hops: Vec<(u32, u8)>,
+    /// The fixed bytes after the last hop.
+    pub tail: u32,
+    pub json_columns: usize,
+}
+
+impl Layout {
+    fn of(columns: &[Column]) -> Result<Self> {
+        let mut layout = Self::default();
+        for column in columns {
+            let width = column.kind.width()?;
+            match width {
+                Width::Fixed(bytes) => layout.tail += u32::from(bytes),
+                Width::Prefixed(size) => layout.hops.push((std::mem::take(&mut layout.tail), size)),
+            }
+            layout.widths.push(width);
+            layout.json_columns += usize::from(column.kind.code == TypeCode::JSON);
+        }
+        Ok(layout)
+    }
+}
+
+fn identifier(input: &mut Cursor) -> Result<String> {
+    let text = input.packed_bytes()?;
+    input.take(1)?;
+    Ok(String::from_utf8_lossy(text).into_owned())
+}
+
+impl TableMap {
+    /// Parses a [`description`](Self::description).
+    pub fn parse(description: &[u8], mariadb: bool) -> Result<Self> {
+        let mut input = Cursor::new(description);
+        let schema = identifier(&mut input)?;
+        let name = identifier(&mut input)?;
+        let count = input.packed()?;
+        if count > MAX_COLUMNS as u64 {
+            return Err(Error::past_limit("a table's column count", count, MAX_COLUMNS as u64));
+        }
+        let codes = input.take_stated(count)?;
+        let mut metadata = Cursor::new(input.packed_bytes()?);
+        let nullable = input.take(codes.len().div_ceil(8))?;
+
+        let mut columns = Vec::with_capacity(codes.len());
+        for (index, &code) in codes.iter().enumerate() {
+            let kind = ColumnType::read(TypeCode(code), &mut metadata)?;
+            columns.push(Column::new(kind, super::rows::bit(nullable, index)));
+        }
+        let primary_key = table_metadata::read(input, &mut columns, mariadb)?;
+        let layout = Layout::of(&columns)?;
+        let description = description.into();
+        Ok(Self {
+            schema,
+            name,
+            columns,
+            primary_key,
+            mariadb,
+            slot: 0,
+            description,
+            layout,
+            digits_known: false,
+        })
+    }
+
+    /// The event's body after the table id and flags. Maps with equal descriptions are equal.
+    pub fn description(&self) -> &[u8] {
+        &self.description
+    }
+
+    /// Numbers the distinct maps that one reader has met, from 0, so that callers can cache by it.
+    pub fn slot(&self) -> usize {
+        self.slot as usize
+    }
+
+    /// Whether the rows may hold MariaDB's old fractional time columns, whose width the map leaves open.
+    pub fn lacks_fractional_digits(&self) -> bool {
+        self.mariadb && !self.digits_known && self.columns.iter().any(|column| column.kind.is_old_temporal())
+    }
+
+    /// Supplies each column's fractional digits from the table's definition. Does nothing unless the map
+    /// [lacks](Self::lacks_fractional_digits) them and `digits` has one entry per column.
+    pub fn set_fractional_digits(&mut self, digits: &[u8]) -> Result<()> {
+        if !self.lacks_fractional_digits() || digits.len() != self.columns.len() {
+            return Ok(());
+        }
+        for (column, &digits) in self.columns.iter_mut().zip(digits) {
+            if column.kind.is_old_temporal() {
+                column.kind.meta = digits.min(6).into();
+            }
+        }
+        self.layout = Layout::of(&self.columns)?;
+        self.digits_known = true;
+        Ok(())
+    }
+}

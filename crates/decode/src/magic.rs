@@ -1,0 +1,49 @@
+//! Names the files that people bring by mistake.
+
+use crate::error::{Error, ErrorKind};
+
+/// The first four bytes of every binlog and relay log.
+pub const MAGIC: [u8; 4] = *b"\xFEbin";
+
+/// How much of a file [`refusal`] looks at.
+pub(crate) const TELLTALE_BYTES: usize = 256;
+
+/// Why a file that starts with `head`, and not with [`MAGIC`], cannot be read.
+pub(crate) fn refusal(head: &[u8]) -> Error {
+    let (kind, cause) = match head {
+        [] => (ErrorKind::Empty, "the file is empty"),
+        _ if MAGIC.starts_with(head) => (ErrorKind::Truncated, "the file ends inside its magic number"),
+        [0xFD, b'b', b'i', b'n', ..] => (ErrorKind::Encrypted, "this is an encrypted MySQL log"),
+        [0xFE, 0xFE, 0x0D, 0x01, ..] => {
+            (ErrorKind::InnodbBinlog, "this is MariaDB's InnoDB-based log (.ibb)")
+        }
+        // A page magic that changes with each version, flags with the long-header bit, and a timeline.
+        [_, 0xD0 | 0xD1, flags, 0, _, _, 0, 0, ..] if flags & 2 != 0 => {
+            (ErrorKind::PostgresWal, "this is a PostgreSQL WAL segment")
+        }
+        _ if is_text_dump(head) => {
+            (ErrorKind::TextDump, "this is the text that mysqlbinlog prints, not a log")
+        }
+        _ if is_index(head) => (ErrorKind::IndexFile, "this is an index that lists logs, not a log"),
+        // Inside its gzip wrapper: a format version, then the oldest reader's version or a small record kind.
+        [1..=99, 0, 0, 0, 1..=99, ..] => (ErrorKind::MsbuildLog, "this is an MSBuild build log"),
+        _ => {
+            (ErrorKind::NotABinlog, "this is no MySQL or MariaDB binlog: it does not start with FE 62 69 6E")
+        }
+    };
+    Error::new(kind, 0, cause)
+}
+
+fn is_text_dump(head: &[u8]) -> bool {
+    // PowerShell redirects output as UTF-16.
+    let narrow: Vec<u8> = head.iter().copied().filter(|&byte| byte != 0).collect();
+    ["PSEUDO_SLAVE_MODE", "pseudo_replica_mode", "max_insert_delayed_threads", "DELIMITER /*!*/", "# at 4"]
+        .iter()
+        .any(|mark| memchr::memmem::find(&narrow, mark.as_bytes()).is_some())
+}
+
+fn is_index(head: &[u8]) -> bool {
+    let first_line = head.split(|&byte| byte == b'\n').next().unwrap_or_default().trim_ascii_end();
+    let digits = first_line.iter().rev().take_while(|byte| byte.is_ascii_digit()).count();
+    digits >= 6 && first_line[..first_line.len() - digits].ends_with(b".") && !first_line.contains(&0)
+}

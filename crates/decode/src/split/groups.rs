@@ -1,0 +1,158 @@
+//! Finds where event groups begin and end.
+
+use std::ops::Range;
+
+use rustc_hash::FxHashSet;
+
+use super::batch::{Batch, Carried, Span, Step};
+use super::role::Role;
+use crate::error::{Error, ErrorKind, Result};
+use crate::event::Header;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+enum State {
+    #[default]
+    Between,
+    /// In a group that its first statement will end.
+    Single,
+    /// In a group that only a commit ends.
+    Transaction,
+}
+
+/// Where an event stands in the grouping.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Place {
+    pub grouped: bool,
+    pub ends_group: bool,
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Groups {
+    state: State,
+    pub next_number: u64,
+    /// Where the open group began.
+    pub offset: u64,
+    /// Whether every group is known to start with a GTID event.
+    pub expect_gtids: bool,
+    pub recall: Recall,
+}
+
+impl Groups {
+    pub fn is_open(&self) -> bool {
+        self.state != State::Between
+    }
+
+    /// Whether an event in this role is the usual next one. Damage to its type would make it unusual.
+    #[inline]
+    pub fn expects(&self, role: Role) -> bool {
+        match role {
+            Role::Gtid { .. } => !self.is_open(),
+            Role::Housekeeping | Role::Incident => false,
+            Role::Begin => self.state == State::Single,
+            _ => self.is_open(),
+        }
+    }
+
+    /// Begins a group if the event at `offset` starts one. Fails for an event whose group has no start.
+    #[inline]
+    pub fn admit(&mut self, role: Role, offset: u64, batch: &mut Batch) -> Result<Place> {
+        let starts = match (role, self.state) {
+            (Role::Housekeeping, _) => return Ok(Place { grouped: false, ends_group: false }),
+            (Role::Gtid { .. }, _) => true,
+            (Role::Begin, State::Transaction) => !self.expect_gtids,
+            (_, State::Single | State::Transaction) => false,
+            (Role::Unknown | Role::Incident, _) => false,
+            (_, State::Between) if self.expect_gtids => {
+                let cause = "events belong to a transaction whose start is missing";
+                return Err(Error::new(ErrorKind::MissingStart, offset, cause));
+            }
+            (Role::Xid, _) => false,
+            _ => true,
+        };
+        if starts {
+            self.begin(offset, batch);
+        }
+        let grouped = self.is_open();
+        self.expect_gtids |= matches!(role, Role::Gtid { .. });
+        self.state = match (role, self.state) {
+            (Role::Begin | Role::Gtid { begins: true }, _) => State::Transaction,
+            (Role::Commit | Role::Xid, _) | (Role::Statement | Role::Incident, State::Single) => {
+                State::Between
+            }
+            (_, state) => state,
+        };
+        Ok(Place { grouped, ends_group: grouped && !self.is_open() })
+    }
+
+    #[inline]
+    fn begin(&mut self, offset: u64, batch: &mut Batch) {
+        if self.is_open() {
+            let cause = "a transaction has no commit: the next one starts inside it";
+            batch.steps.push(Step::Damage(Error::new(ErrorKind::UnfinishedTransaction, self.offset, cause)));
+        }
+        batch.steps.push(Step::Begin { number: self.next_number, offset });
+        self.next_number += 1;
+        self.offset = offset;
+        self.state = State::Single;
+        self.recall.clear();
+    }
+
+    pub fn abandon(&mut self) {
+        self.state = State::Between;
+    }
+
+    /// Tells a reader that did not see the open group begin what it must know.
+    pub fn resume(&mut self, batch: &mut Batch) {
+        if !self.is_open() {
+            return;
+        }
+        batch.steps.push(Step::Resume { number: self.next_number - 1, offset: self.offset });
+        self.recall.compact();
+        let carried = Some(batch.carried.len() as u32);
+        batch.carried.push(Carried(self.recall.bytes.clone()));
+        batch.steps.extend(
+            self.recall.events.iter().map(|range| Step::Recall(Span { carried, range: range.clone() })),
+        );
+    }
+}
+
+/// The open group's GTID event and table maps.
+#[derive(Debug, Default)]
+pub(super) struct Recall {
+    bytes: Vec<u8>,
+    events: Vec<Range<usize>>,
+    compacted_bytes: usize,
+}
+
+impl Recall {
+    #[inline]
+    fn clear(&mut self) {
+        self.bytes.clear();
+        self.events.clear();
+        self.compacted_bytes = 0;
+    }
+
+    #[inline]
+    pub fn push(&mut self, event: &[u8]) {
+        self.events.push(self.bytes.len()..self.bytes.len() + event.len());
+        self.bytes.extend_from_slice(event);
+        if self.bytes.len() > 2 * self.compacted_bytes + (64 << 10) {
+            self.compact();
+        }
+    }
+
+    /// Every statement repeats its table maps. Keeps the last event of each type and table id.
+    fn compact(&mut self) {
+        let mut seen = FxHashSet::default();
+        let mut latest: Vec<&[u8]> =
+            self.events.iter().rev().map(|range| &self.bytes[range.clone()]).collect();
+        latest.retain(|event| seen.insert((event[4], event.get(Header::BYTES..Header::BYTES + 6))));
+        let mut kept = Self::default();
+        for event in latest.into_iter().rev() {
+            kept.events.push(kept.bytes.len()..kept.bytes.len() + event.len());
+            kept.bytes.extend_from_slice(event);
+        }
+        kept.compacted_bytes = kept.bytes.len();
+        *self = kept;
+    }
+}
