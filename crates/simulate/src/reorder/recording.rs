@@ -38,6 +38,8 @@ pub struct MemorySample {
     pub memory: u64,
     /// The top-level transactions that held most of it, largest first.
     pub largest: Vec<TransactionSize>,
+    /// The last top-level transaction that had ended by then.
+    pub last_ended: Option<u64>,
     /// Evictions in the whole stretch.
     pub evictions: u64,
 }
@@ -122,12 +124,13 @@ pub(super) struct Recorder {
     sample_end: u64,
     /// The count of changes at which the transactions were last ranked.
     ranked_at: u64,
+    last_ended: Option<u64>,
 }
 
 impl Recorder {
     pub fn new(wanted: Range<u64>) -> Self {
         let recording = Recording { changes_per_sample: 1, ..Recording::default() };
-        Self { recording, wanted, sample: MemorySample::default(), sample_end: 1, ranked_at: 0 }
+        Self { recording, wanted, sample: MemorySample::default(), sample_end: 1, ranked_at: 0, last_ended: None }
     }
 
     /// How many changes the current sample can still take, after starting a new one if it is full.
@@ -157,6 +160,7 @@ impl Recorder {
             return;
         }
         self.sample.memory = buffer.memory();
+        self.sample.last_ended = self.last_ended;
         let (entries, changes) = (buffer.entries(), buffer.counters().changes);
         // Among very many transactions, a ranking stands until as many changes have paid for the next.
         let affordable = entries.top_count() as u64 <= changes - self.ranked_at + CHEAP_TO_RANK as u64;
@@ -197,6 +201,7 @@ impl Recorder {
     pub fn ended(&mut self, transaction: &Transaction) {
         let &Transaction { txn, queued_bytes, spill_count, spill_bytes, stream_count, stream_bytes, .. } =
             transaction;
+        self.last_ended = Some(txn);
         if spill_bytes + stream_bytes > 0 {
             let spiller =
                 Spiller { txn, bytes: queued_bytes, spill_count, spill_bytes, stream_count, stream_bytes };
