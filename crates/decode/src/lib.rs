@@ -52,6 +52,7 @@ pub mod limits;
 mod magic;
 mod read;
 mod split;
+pub mod value;
 
 pub use column::{Column, ColumnType, TypeCode};
 pub use decoder::{Decoder, Items};

@@ -1,0 +1,194 @@
+//! Dates and times in their three layouts: before MySQL 5.6, since then, and MariaDB 5.3's fractional one.
+//! Fields are printed as they are stored, since zero and invalid dates are values too.
+
+use jiff::Timestamp;
+use jiff::tz::Offset;
+
+use super::number::{big_endian, little_endian, push_digits, put_digits};
+use super::wrong_size;
+use crate::column::{ColumnType, TypeCode};
+use crate::error::Result;
+
+const POWERS_OF_TEN: [u64; 7] = [1, 10, 100, 1000, 10_000, 100_000, 1_000_000];
+
+/// Year, month and day; or hour, minute and second.
+type Fields = [u64; 3];
+
+#[inline]
+fn push_date([year, month, day]: Fields, out: &mut Vec<u8>) {
+    let mut text = *b"0000-00-00";
+    put_digits(&mut text[..4], year as u32);
+    put_digits(&mut text[5..7], month as u32);
+    put_digits(&mut text[8..], day as u32);
+    out.extend_from_slice(&text);
+}
+
+#[inline]
+fn push_clock([hour, minute, second]: Fields, out: &mut Vec<u8>) {
+    if hour >= 100 {
+        push_digits((hour / 100) as u32, 1, out);
+    }
+    let mut text = *b"00:00:00";
+    put_digits(&mut text[..2], hour as u32);
+    put_digits(&mut text[3..5], minute as u32);
+    put_digits(&mut text[6..], second as u32);
+    out.extend_from_slice(&text);
+}
+
+#[inline]
+fn push_date_time(date: Fields, clock: Fields, out: &mut Vec<u8>) {
+    push_date(date, out);
+    out.push(b' ');
+    push_clock(clock, out);
+}
+
+#[inline]
+fn push_fraction(fraction: u64, digits: usize, out: &mut Vec<u8>) {
+    if digits > 0 {
+        out.push(b'.');
+        push_digits(fraction as u32, digits, out);
+    }
+}
+
+fn push_sign(number: i64, out: &mut Vec<u8>) -> u64 {
+    if number < 0 {
+        out.push(b'-');
+    }
+    number.unsigned_abs()
+}
+
+/// From `(year × 13 + month) × 32 + day`.
+#[inline]
+fn packed_date(packed: u64) -> Fields {
+    [(packed >> 5) / 13, (packed >> 5) % 13, packed & 31]
+}
+
+#[inline]
+fn packed_clock(packed: u64) -> Fields {
+    [packed >> 12, packed >> 6 & 63, packed & 63]
+}
+
+#[inline]
+fn push_packed_date_time(packed: u64, out: &mut Vec<u8>) {
+    push_date_time(packed_date(packed >> 17), packed_clock(packed & 0x1_FFFF), out);
+}
+
+/// From the decimal number YYYYMMDD or HHMMSS.
+fn decimal_fields(number: u64) -> Fields {
+    [number / 10_000, number / 100 % 100, number % 100]
+}
+
+fn clock_of_seconds(seconds: u64) -> Fields {
+    [seconds / 3600, seconds / 60 % 60, seconds % 60]
+}
+
+fn push_timestamp(seconds: u64, fraction: u64, out: &mut Vec<u8>) -> Result<()> {
+    if seconds == 0 && fraction == 0 {
+        push_date_time([0; 3], [0; 3], out);
+        return Ok(());
+    }
+    let instant = Timestamp::from_second(seconds as i64).map_err(|_| wrong_size())?;
+    let date = Offset::UTC.to_datetime(instant).date();
+    let fields = [date.year() as u64, date.month() as u64, date.day() as u64];
+    push_date_time(fields, clock_of_seconds(seconds % 86_400), out);
+    Ok(())
+}
+
+pub(super) fn year(stored: u8, out: &mut Vec<u8>) {
+    push_digits(if stored == 0 { 0 } else { 1900 + u32::from(stored) }, 4, out);
+}
+
+#[inline]
+pub(super) fn write(value: &[u8], kind: ColumnType, out: &mut Vec<u8>) -> Result<()> {
+    let digits = usize::from(kind.meta);
+    if digits > 6 || !(3..=8).contains(&value.len()) {
+        return Err(wrong_size());
+    }
+    let fraction = match kind.code {
+        TypeCode::DATETIME2 | TypeCode::TIMESTAMP2 | TypeCode::TIME2 => {
+            let stored = write_current(value, kind.code, digits.div_ceil(2), out)?;
+            // Two digits are stored in each byte.
+            if digits % 2 == 1 { stored / 10 } else { stored }
+        }
+        _ if digits > 0 => write_mariadb_fractional(value, kind.code, POWERS_OF_TEN[digits], out)?,
+        _ => return write_old(value, kind.code, out),
+    };
+    push_fraction(fraction, digits, out);
+    Ok(())
+}
+
+/// Writes up to the seconds, and returns the fraction.
+#[inline]
+fn write_current(value: &[u8], code: TypeCode, fraction_bytes: usize, out: &mut Vec<u8>) -> Result<u64> {
+    let number = value.try_into().map_or_else(|_| big_endian(value), u64::from_be_bytes);
+    let top_bit = 1 << (8 * value.len() - 1);
+    let split = |number: u64| (number >> (8 * fraction_bytes), number & ((1 << (8 * fraction_bytes)) - 1));
+    Ok(match code {
+        TypeCode::DATETIME2 => {
+            let (packed, fraction) = split(number & !top_bit);
+            push_packed_date_time(packed, out);
+            fraction
+        }
+        TypeCode::TIME2 => {
+            let (packed, fraction) = split(push_sign(number.wrapping_sub(top_bit) as i64, out));
+            push_clock(packed_clock(packed), out);
+            fraction
+        }
+        _ => {
+            let (seconds, fraction) = split(number);
+            push_timestamp(seconds, fraction, out)?;
+            fraction
+        }
+    })
+}
+
+/// Writes up to the seconds, and returns the fraction. There are `per_second` units in a second.
+fn write_mariadb_fractional(value: &[u8], code: TypeCode, per_second: u64, out: &mut Vec<u8>) -> Result<u64> {
+    /// One second more than 838:59:59.
+    const TIME_BIAS: u64 = 3_020_400;
+    let number = big_endian(value);
+    Ok(match code {
+        TypeCode::DATETIME => {
+            let seconds = number / per_second;
+            push_date_time(packed_date(seconds / 86_400), clock_of_seconds(seconds % 86_400), out);
+            number % per_second
+        }
+        TypeCode::TIME => {
+            let units = push_sign(number.wrapping_sub(TIME_BIAS * per_second) as i64, out);
+            push_clock(clock_of_seconds(units / per_second), out);
+            units % per_second
+        }
+        _ => {
+            let (seconds, fraction) = value.split_at_checked(4).ok_or_else(wrong_size)?;
+            push_timestamp(big_endian(seconds), big_endian(fraction), out)?;
+            big_endian(fraction)
+        }
+    })
+}
+
+fn write_old(value: &[u8], code: TypeCode, out: &mut Vec<u8>) -> Result<()> {
+    let number = little_endian(value)?;
+    match code {
+        TypeCode::TIMESTAMP => push_timestamp(number, 0, out)?,
+        TypeCode::DATETIME => {
+            push_date_time(decimal_fields(number / 1_000_000), decimal_fields(number % 1_000_000), out);
+        }
+        TypeCode::TIME => {
+            let magnitude = push_sign((number << 40) as i64 >> 40, out);
+            push_clock(decimal_fields(magnitude), out);
+        }
+        _ => push_date([number >> 9, number >> 5 & 15, number & 31], out),
+    }
+    Ok(())
+}
+
+/// A date or time inside a JSON document: the current layout's fields above 24 bits of microseconds.
+pub(super) fn write_in_json(packed: i64, code: TypeCode, out: &mut Vec<u8>) {
+    let magnitude = push_sign(packed, out);
+    match code {
+        TypeCode::DATE => return push_date(packed_date(magnitude >> 41), out),
+        TypeCode::TIME => push_clock(packed_clock(magnitude >> 24), out),
+        _ => push_packed_date_time(magnitude >> 24, out),
+    }
+    push_fraction(magnitude & 0xFF_FFFF, 6, out);
+}
