@@ -1,1 +1,3 @@
 //! The index of a binary log and the queries on it.
+
+pub mod schema;
