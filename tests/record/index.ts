@@ -1,0 +1,31 @@
+import { chooseSteps, runScript } from "../../scripts/script.ts";
+import {
+  recordCompression,
+  recordGtidKinds,
+  recordOrdinaryFiles,
+  recordStatementFormats,
+} from "./formats.ts";
+import { recordGroupReplication, recordReplicas } from "./replicas.ts";
+import { recordSample } from "./sample/index.ts";
+import { recordConsecutiveLogs } from "./sets.ts";
+import { recordOldTemporal, recordUnreadable } from "./unreadable.ts";
+
+const RECORDINGS = {
+  sample: recordSample,
+  statements: recordStatementFormats,
+  gtids: recordGtidKinds,
+  files: recordOrdinaryFiles,
+  compression: recordCompression,
+  consecutive: recordConsecutiveLogs,
+  replicas: recordReplicas,
+  group: recordGroupReplication,
+  unreadable: recordUnreadable,
+  "old-temporal": recordOldTemporal,
+};
+
+await runScript(async () => {
+  for (const [name, record] of chooseSteps(RECORDINGS, process.argv.slice(2))) {
+    console.log(`Recording ${name}`);
+    await record();
+  }
+});

@@ -1,0 +1,79 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { between, pick, PRODUCTS, range, type Client } from "./shop.ts";
+
+const NEWSLETTER = range(8)
+  .map(
+    (item) =>
+      `<tr><td><a href="https://shop.example/winter/${item}"><img src="https://shop.example/img/winter-${item}.jpg"` +
+      ` alt="" width="280"></a></td><td>Made to last, and ${5 * item}% off until Sunday. Free returns.</td></tr>`,
+  )
+  .join("\n");
+
+/** A campaign queues all its emails in one transaction: over 64 MB of rows that compress to next to nothing. */
+export async function queueNewsletter(client: Client): Promise<void> {
+  const batch = 5000;
+  await client.run(`SET binlog_transaction_compression = ON, binlog_transaction_compression_level_zstd = 9,
+    binlog_rows_query_log_events = ON, cte_max_recursion_depth = ${batch}`);
+  await client.transaction(async () => {
+    for (const part of range(10)) {
+      await client.change(
+        `INSERT INTO email_outbox (id, campaign, subject, body)
+         WITH RECURSIVE n (i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < ${batch})
+         SELECT ? + i, 'winter-sale', 'Our winter sale starts now', ? FROM n`,
+        (part - 1) * batch,
+        `<table>\n${NEWSLETTER}\n</table>`,
+      );
+      await sleep(1200);
+    }
+  });
+}
+
+/** An import sets a savepoint for each line, as an ORM's nested blocks do, and drops its work table. */
+export async function importStock(client: Client): Promise<void> {
+  await client.change("INSERT INTO stock_import SELECT id, 10 + id * 13 % 90 FROM products");
+  await client.transaction(async () => {
+    for (const product of range(PRODUCTS)) {
+      await client.run(`SAVEPOINT line_${product}`);
+      await client.change(
+        "UPDATE stock SET on_hand = on_hand + ? WHERE product_id = ?",
+        10 + ((product * 13) % 90),
+        product,
+      );
+      await client.run(`RELEASE SAVEPOINT line_${product}`);
+    }
+  });
+  await client.run("DROP TABLE stock_import");
+}
+
+/** Bookkeeping keeps one transaction open for over two minutes. */
+export async function reconcile(client: Client): Promise<void> {
+  await client.transaction(async () => {
+    for (let step = 0; step < 26; step++) {
+      const account = pick(["sales", "refunds", "shipping", "fees"]);
+      const amount = between(-20_000, 90_000) / 100;
+      await client.change(
+        "INSERT INTO ledger (account, amount, booked_at) VALUES (?, ?, NOW())",
+        account,
+        amount,
+      );
+      await sleep(5000);
+    }
+  });
+}
+
+/** A payment takes part in a distributed transaction, which is in doubt until it is committed. */
+export async function preparePayment(client: Client, order: number): Promise<void> {
+  await client.run(`XA START 'payment-${order}'`);
+  await client.change(
+    "INSERT INTO payments (order_id, method, amount) SELECT id, 'card', total FROM orders WHERE id = ?",
+    order,
+  );
+  await client.run(`XA END 'payment-${order}'`);
+  await client.run(`XA PREPARE 'payment-${order}'`);
+}
+
+/** An update loses its WHERE clause. */
+export async function zeroPrices(client: Client): Promise<void> {
+  await client.run("SET binlog_rows_query_log_events = ON");
+  await client.change("UPDATE products SET price = 0");
+}

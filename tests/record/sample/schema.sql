@@ -1,0 +1,71 @@
+CREATE DATABASE shop;
+USE shop;
+
+CREATE TABLE customers (
+  id INT UNSIGNED PRIMARY KEY AUTO_INCREMENT,
+  email VARCHAR(120) NOT NULL,
+  country CHAR(2) NOT NULL,
+  points INT NOT NULL DEFAULT 0,
+  last_seen DATETIME
+);
+
+CREATE TABLE products (
+  id INT UNSIGNED PRIMARY KEY AUTO_INCREMENT,
+  name VARCHAR(80) NOT NULL,
+  price DECIMAL(8, 2) NOT NULL,
+  attributes JSON
+);
+
+CREATE TABLE stock (
+  product_id INT UNSIGNED PRIMARY KEY,
+  on_hand INT NOT NULL
+);
+
+CREATE TABLE orders (
+  id BIGINT UNSIGNED PRIMARY KEY AUTO_INCREMENT,
+  customer_id INT UNSIGNED NOT NULL,
+  status ENUM('placed', 'paid', 'shipped', 'cancelled') NOT NULL DEFAULT 'placed',
+  total DECIMAL(10, 2) NOT NULL,
+  placed_at DATETIME(3) NOT NULL
+);
+
+CREATE TABLE order_items (
+  order_id BIGINT UNSIGNED,
+  product_id INT UNSIGNED,
+  quantity SMALLINT UNSIGNED NOT NULL,
+  PRIMARY KEY (order_id, product_id)
+);
+
+CREATE TABLE carts (
+  id BIGINT UNSIGNED PRIMARY KEY AUTO_INCREMENT,
+  customer_id INT UNSIGNED NOT NULL,
+  product_id INT UNSIGNED NOT NULL,
+  added_at TIMESTAMP NOT NULL DEFAULT CURRENT_TIMESTAMP
+);
+
+CREATE TABLE payments (
+  id BIGINT UNSIGNED PRIMARY KEY AUTO_INCREMENT,
+  order_id BIGINT UNSIGNED NOT NULL,
+  method ENUM('card', 'transfer', 'voucher') NOT NULL,
+  amount DECIMAL(10, 2) NOT NULL
+);
+
+CREATE TABLE ledger (
+  id INT UNSIGNED PRIMARY KEY AUTO_INCREMENT,
+  account VARCHAR(20) NOT NULL,
+  amount DECIMAL(12, 2) NOT NULL,
+  booked_at DATETIME NOT NULL
+);
+
+CREATE TABLE email_outbox (
+  id INT UNSIGNED PRIMARY KEY,
+  campaign VARCHAR(40) NOT NULL,
+  subject VARCHAR(120) NOT NULL,
+  body TEXT NOT NULL,
+  sent BOOLEAN NOT NULL DEFAULT FALSE
+);
+
+CREATE TABLE stock_import (
+  product_id INT UNSIGNED NOT NULL,
+  delivered INT NOT NULL
+);
