@@ -127,3 +127,22 @@ export async function recordCompression(): Promise<void> {
     ),
   );
 }
+
+/** Names, values and statements that look like markup, a formula or a terminal escape. */
+export async function recordMarkup(): Promise<void> {
+  const database = "`<b>db</b>`";
+  const table = "`<img src=x onerror=alert(1)>`";
+  const column = '`"><script>alert(2)</script>`';
+  const dropped = "`<u>gone</u>`";
+  const xid = "'<i>x</i>'";
+  const options = ["--binlog-row-metadata=FULL", "--binlog-rows-query-log-events=ON"];
+  await withMySql("mysql84", options, (server) =>
+    recordFixture(server, "mysql84-markup", async () => {
+      await server.sql(`CREATE DATABASE ${database}; USE ${database};
+        CREATE TABLE ${table} (id INT PRIMARY KEY, ${column} TEXT); CREATE TABLE ${dropped} (id INT);
+        INSERT INTO ${table} VALUES (1, '<svg onload=alert(3)>'), (2, '=1+1'), (3, '''"\\\\'), (4, '\x1b[31m');
+        XA START ${xid}; INSERT INTO ${table} VALUES (5, 'in doubt'); XA END ${xid}; XA PREPARE ${xid}`);
+      await server.sql(`DROP TABLE ${database}.${dropped}`);
+    }),
+  );
+}

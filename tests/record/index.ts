@@ -16,6 +16,7 @@ const RECORDINGS = {
   gtids: recordGtidKinds,
   files: recordOrdinaryFiles,
   compression: recordCompression,
+  markup: recordMarkup,
   consecutive: recordConsecutiveLogs,
   replicas: recordReplicas,
   group: recordGroupReplication,
