@@ -2,6 +2,7 @@ import { chooseSteps, runScript } from "../../scripts/script.ts";
 import {
   recordCompression,
   recordGtidKinds,
+  recordMarkup,
   recordOrdinaryFiles,
   recordStatementFormats,
 } from "./formats.ts";
