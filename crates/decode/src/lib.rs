@@ -35,6 +35,7 @@
 //! | read a log | [`Decoder`], which yields [`Item`]s |
 //! | look into an event | [`Event::data`] |
 //! | walk changed rows | [`Rows`], [`Image`], [`TableMap`] |
+//! | show a value as `SELECT` does | [`value`] |
 //! | work with GTIDs | [`Gtid`], [`GtidSet`] |
 //! | decode on several threads | [`pipeline`] |
 //!

@@ -4,6 +4,7 @@
 //! table through the log, and [`Catalog::describe`] merges what it knows with what a table map says.
 
 mod alter;
+mod cache;
 mod catalog;
 mod column;
 mod definition;
@@ -11,13 +12,14 @@ mod fit;
 mod history;
 mod key;
 mod lexer;
-mod parser;
+pub(crate) mod parser;
 mod script;
 mod statement;
 mod table;
 #[cfg(test)]
 mod tests;
 
+pub use cache::TableCache;
 pub use catalog::{Catalog, LoggedStatement};
 pub use definition::{Definition, Reference, TableName};
 pub use lexer::{SqlMode, plain_statement_verb};

@@ -7,7 +7,7 @@ use super::definition::TableName;
 use super::lexer::{SqlMode, Token, unquote};
 
 #[derive(Clone)]
-pub(super) struct Parser<'a> {
+pub(crate) struct Parser<'a> {
     /// Stands on `token`.
     lexer: Lexer<'a, Token>,
     token: Option<Token>,
@@ -16,7 +16,7 @@ pub(super) struct Parser<'a> {
 }
 
 impl<'a> Parser<'a> {
-    pub(super) fn new(text: &'a str, database: &'a str, mode: SqlMode) -> Self {
+    pub(crate) fn new(text: &'a str, database: &'a str, mode: SqlMode) -> Self {
         let mut parser = Self { lexer: Token::lexer_with_extras(text, mode), token: None, database };
         parser.advance();
         parser
@@ -34,7 +34,7 @@ impl<'a> Parser<'a> {
         self.token = self.lexer.next().and_then(Result::ok);
     }
 
-    pub(super) fn at_end(&self) -> bool {
+    pub(crate) fn at_end(&self) -> bool {
         self.token.is_none() || self.at(";")
     }
 
@@ -44,17 +44,17 @@ impl<'a> Parser<'a> {
     }
 
     /// Whether the next token is this keyword or symbol.
-    pub(super) fn at(&self, word: &str) -> bool {
+    pub(crate) fn at(&self, word: &str) -> bool {
         matches!(self.token, Some(Token::Word | Token::Symbol))
             && self.lexer.slice().eq_ignore_ascii_case(word)
     }
 
-    pub(super) fn at_any(&self, words: &[&str]) -> bool {
+    pub(crate) fn at_any(&self, words: &[&str]) -> bool {
         words.iter().any(|word| self.at(word))
     }
 
     /// Takes the keywords or symbols of `phrase`, which spaces separate, if they all come next.
-    pub(super) fn take(&mut self, phrase: &str) -> bool {
+    pub(crate) fn take(&mut self, phrase: &str) -> bool {
         let (first, rest) = phrase.split_once(' ').unwrap_or((phrase, ""));
         if !self.at(first) {
             return false;
@@ -68,7 +68,7 @@ impl<'a> Parser<'a> {
         matches
     }
 
-    pub(super) fn take_any(&mut self, phrases: &[&str]) -> bool {
+    pub(crate) fn take_any(&mut self, phrases: &[&str]) -> bool {
         phrases.iter().any(|phrase| self.take(phrase))
     }
 
@@ -77,7 +77,7 @@ impl<'a> Parser<'a> {
     }
 
     /// Passes over one token, or a whole parenthesis.
-    pub(super) fn skip(&mut self) {
+    pub(crate) fn skip(&mut self) {
         let mut depth = 0_usize;
         while self.token.is_some() {
             if self.at("(") {
@@ -92,7 +92,7 @@ impl<'a> Parser<'a> {
         }
     }
 
-    pub(super) fn skip_element(&mut self) {
+    pub(crate) fn skip_element(&mut self) {
         while !self.at_element_end() {
             self.skip();
         }
