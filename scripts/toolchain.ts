@@ -5,8 +5,9 @@ import { condaInstall, findConda, isInstalled } from "./conda.ts";
 import { findProgram, ROOT, run } from "./programs.ts";
 
 export const WASM_TARGET = "wasm32-unknown-unknown";
-export const TOOLCHAIN = join(ROOT, ".toolchain");
 
+const TOOLCHAIN = join(ROOT, ".toolchain");
+const CRATE_PROGRAMS = join(TOOLCHAIN, "bin");
 const CONDA_PREFIX = join(TOOLCHAIN, "conda");
 const CONDA_PACKAGES = ["rust=1.96.0", `rust-std-${WASM_TARGET}=1.96.0`, "clang", "llvm-tools", "binaryen"];
 const RUSTUP_TIME_LIMIT_MS = 120_000;
@@ -72,14 +73,25 @@ function compilerEnvironment(): Environment {
 /** An environment that compiles Rust and C to wasm. What is missing is installed into `.toolchain`. */
 export function wasmEnvironment(): Environment {
   // A folder of its own: this may be another compiler than the one that builds the command.
-  const env = { ...compilerEnvironment(), CARGO_TARGET_DIR: join(ROOT, "target", "wasm") };
-  return withPath(join(TOOLCHAIN, "bin"), env);
+  return withPath(CRATE_PROGRAMS, {
+    ...compilerEnvironment(),
+    CARGO_TARGET_DIR: join(ROOT, "target", "wasm"),
+  });
 }
 
 /** An environment for native Rust: the machine's own toolchain if that will do. */
 export function nativeEnvironment(): Environment {
   const isComplete = hasRust() && ask("cargo", ["clippy", "--version"]) && ask("cargo", ["fmt", "--version"]);
-  return isComplete ? process.env : compilerEnvironment();
+  return withPath(CRATE_PROGRAMS, isComplete ? process.env : compilerEnvironment());
+}
+
+function installCrate(crate: string, flags: string[], env: Environment): void {
+  console.log(`Installing ${crate} into ${TOOLCHAIN}`);
+  // Unoptimized, a tool builds in a fraction of the time and still runs in seconds.
+  const unoptimized = ["--debug", "--config", "profile.dev.debug=false"];
+  run("cargo", ["install", crate, "--quiet", "--force", "--root", TOOLCHAIN, ...unoptimized, ...flags], {
+    env,
+  });
 }
 
 /** The generator of the bindings must be of the very version of the crate. */
@@ -87,11 +99,11 @@ export function installWasmBindgen(env: Environment): void {
   const version = firstMatch("Cargo.lock", /name = "wasm-bindgen"\r?\nversion = "(.+)"/);
   const programs = ["wasm-bindgen", "wasm-bindgen-test-runner"];
   if (programs.every((program) => ask(program, ["--version"], env).endsWith(` ${version}`))) return;
+  // The default feature is TLS for remote browsers, which takes a third of the build.
+  const flags = ["--no-default-features", ...programs.flatMap((program) => ["--bin", program])];
+  installCrate(`wasm-bindgen-cli@${version}`, flags, env);
+}
 
-  console.log(`Installing wasm-bindgen ${version} into ${TOOLCHAIN}`);
-  // Unoptimized and without TLS it builds in a fraction of the time, and still runs in seconds.
-  const quickly = ["--debug", "--config", "profile.dev.debug=false", "--no-default-features"];
-  const flags = [...quickly, "--quiet", "--force", "--root", TOOLCHAIN];
-  const binaries = programs.flatMap((program) => ["--bin", program]);
-  run("cargo", ["install", `wasm-bindgen-cli@${version}`, ...flags, ...binaries], { env });
+export function installCargoFuzz(env: Environment): void {
+  if (!ask("cargo-fuzz", ["--version"], env)) installCrate("cargo-fuzz", [], env);
 }
