@@ -176,6 +176,40 @@ impl ColumnType {
     }
 }
 
+/// As near to the type's SQL name as the log allows. Lengths are in bytes.
+impl std::fmt::Display for ColumnType {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        use TypeCode as T;
+        let meta = self.meta;
+        let (name, has_parameter) = match self.code {
+            T::TINY => ("TINYINT", false),
+            T::SHORT => ("SMALLINT", false),
+            T::INT24 => ("MEDIUMINT", false),
+            T::LONG => ("INT", false),
+            T::LONGLONG => ("BIGINT", false),
+            T::FLOAT => ("FLOAT", false),
+            T::DOUBLE => ("DOUBLE", false),
+            T::DECIMAL => return write!(f, "DECIMAL({},{})", meta >> 8, meta & 0xFF),
+            T::YEAR => ("YEAR", false),
+            T::DATE | T::NEWDATE => ("DATE", false),
+            T::TIME | T::TIME2 => ("TIME", meta > 0),
+            T::DATETIME | T::DATETIME2 => ("DATETIME", meta > 0),
+            T::TIMESTAMP | T::TIMESTAMP2 => ("TIMESTAMP", meta > 0),
+            T::BIT => ("BIT", true),
+            T::STRING => ("CHAR", true),
+            T::VARCHAR | T::VAR_STRING | T::VARCHAR_COMPRESSED => ("VARCHAR", true),
+            T::BLOB | T::BLOB_COMPRESSED => ("BLOB or TEXT", false),
+            T::ENUM => ("ENUM", false),
+            T::SET => ("SET", false),
+            T::JSON | T::TYPED_ARRAY => ("JSON", false),
+            T::GEOMETRY => ("GEOMETRY", false),
+            T::VECTOR => ("VECTOR", false),
+            TypeCode(code) => return write!(f, "type {code}"),
+        };
+        if has_parameter { write!(f, "{name}({meta})") } else { f.write_str(name) }
+    }
+}
+
 /// A column of a table map. What is optional depends on the server's `binlog_row_metadata`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]

@@ -61,6 +61,12 @@ impl ErrorKind {
         self.code_and_remedy().1
     }
 
+    /// Whether nothing at all can be read from a file with this fault.
+    pub fn is_refusal(self) -> bool {
+        use ErrorKind::*;
+        matches!(self, Empty | NotABinlog | TextDump | IndexFile | Encrypted | InnodbBinlog | TooOld | PostgresWal | MsbuildLog)
+    }
+
     fn code_and_remedy(self) -> (&'static str, &'static str) {
         match self {
             Self::Empty => ("empty", "Copy the log again, and check that the disk is not full."),

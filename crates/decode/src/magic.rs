@@ -8,6 +8,14 @@ pub const MAGIC: [u8; 4] = *b"\xFEbin";
 /// How much of a file [`refusal`] looks at.
 pub(crate) const TELLTALE_BYTES: usize = 256;
 
+/// Whether a file without the magic number may yet be a log: its first block is zeroed, or a format
+/// description of version 4 stands where it should.
+pub(crate) fn is_damaged_log(head: &[u8]) -> bool {
+    let zeroed = head.len() == TELLTALE_BYTES && head.iter().all(|&byte| byte == 0);
+    let encrypted = head.first() == Some(&0xFD);
+    zeroed || (!encrypted && head.get(8) == Some(&15) && head.get(23..25) == Some(&[4, 0]))
+}
+
 /// Why a file that starts with `head`, and not with [`MAGIC`], cannot be read.
 pub(crate) fn refusal(head: &[u8]) -> Error {
     let (kind, cause) = match head {

@@ -74,7 +74,8 @@ impl Context {
             ));
         }
         let mut map = TableMap::parse(description, self.format.mariadb)?;
-        if let Some(digits) = self.fractional_digits.get(&(map.schema.clone(), map.name.clone())) {
+        let digits_in = |schema: &str| self.fractional_digits.get(&(schema.into(), map.name.clone()));
+        if let Some(digits) = digits_in(&map.schema).or_else(|| digits_in("")) {
             map.set_fractional_digits(digits)?;
         }
         let slot = self.maps.len() as u32;

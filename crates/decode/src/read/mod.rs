@@ -80,6 +80,7 @@ impl Reader {
     }
 
     /// Supplies the fractional digits of each column of a table: see [`TableMap::lacks_fractional_digits`].
+    /// An empty `schema` stands for any.
     ///
     /// [`TableMap::lacks_fractional_digits`]: crate::TableMap::lacks_fractional_digits
     pub fn set_fractional_digits(&mut self, schema: &str, table: &str, digits: &[u8]) {

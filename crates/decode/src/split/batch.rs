@@ -1,7 +1,7 @@
 use std::ops::Range;
 
 use crate::error::Error;
-use crate::event::Format;
+use crate::event::{Format, Header};
 
 /// What a [`Splitter`](super::Splitter) found in one chunk, for a [`Reader`](crate::pipeline::Reader) to work
 /// through. It refers to the chunk rather than copying it, and holds only events that straddled chunks.
@@ -69,6 +69,31 @@ impl Batch {
     /// The bytes that the batch holds itself.
     pub fn carried_bytes(&self) -> usize {
         self.carried.iter().map(|carried| carried.0.len()).sum()
+    }
+
+    /// Verifies checksums ahead of the reader, so that a caller can time that work. Returns the bytes covered.
+    /// A mismatch is left for the reader to find and report.
+    pub fn verify(&mut self, chunk: &[u8]) -> usize {
+        let mut steps = std::mem::take(&mut self.steps);
+        let (mut format, mut covered) = (None, 0);
+        for step in &mut steps {
+            match (step, format) {
+                (Step::Format(next), _) => format = next.checksums.then_some(*next),
+                (Step::Events(run), Some(format)) if !run.verified => {
+                    let mut rest = self.bytes(&run.span, chunk);
+                    covered += rest.len();
+                    while let Some(header) = Header::parse(rest)
+                        && format.verify(&rest[..header.length as usize]).is_ok()
+                    {
+                        rest = &rest[header.length as usize..];
+                    }
+                    run.verified = rest.is_empty();
+                }
+                _ => {}
+            }
+        }
+        self.steps = steps;
+        covered
     }
 
     #[inline]

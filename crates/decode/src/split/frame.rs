@@ -130,7 +130,12 @@ impl Framer {
                 Outcome::Took(MAGIC.len())
             }
             State::Magic if at_end || rest.len() >= TELLTALE_BYTES => {
-                self.refuse(magic::refusal(&rest[..rest.len().min(TELLTALE_BYTES)]), batch)
+                let head = &rest[..rest.len().min(TELLTALE_BYTES)];
+                if !magic::is_damaged_log(head) {
+                    return self.refuse(magic::refusal(head), batch);
+                }
+                self.damage(Error::new(ErrorKind::BadHeader, 0, "the start of the file is overwritten"), batch);
+                Outcome::Took(1)
             }
             State::Magic => {
                 Outcome::Needs(if rest.len() < MAGIC.len() { MAGIC.len() } else { TELLTALE_BYTES })

@@ -1,0 +1,98 @@
+//! A column of numbers that takes a byte or two per value.
+//!
+//! Neighbouring transactions have close offsets, times and sizes, so each block stores its least value and the
+//! distances from it in the narrowest integer that holds them. Blocks also keep any one allocation small.
+
+const BLOCK_BITS: usize = 12;
+const BLOCK: usize = 1 << BLOCK_BITS;
+
+#[derive(Debug)]
+enum Distances {
+    Zero,
+    U8(Box<[u8; BLOCK]>),
+    U16(Box<[u16; BLOCK]>),
+    U32(Box<[u32; BLOCK]>),
+    U64(Box<[u64; BLOCK]>),
+}
+
+#[derive(Debug)]
+struct Block {
+    least: u64,
+    distances: Distances,
+}
+
+impl Block {
+    fn of(values: &[u64]) -> Self {
+        let (least, most) = values.iter().fold((u64::MAX, 0), |(low, high), &v| (low.min(v), high.max(v)));
+        macro_rules! narrowed {
+            ($width:ty) => {
+                Box::new(std::array::from_fn(|at| (values[at] - least) as $width))
+            };
+        }
+        let distances = match most - least {
+            0 => Distances::Zero,
+            1..=0xFF => Distances::U8(narrowed!(u8)),
+            0x100..=0xFFFF => Distances::U16(narrowed!(u16)),
+            0x1_0000..=0xFFFF_FFFF => Distances::U32(narrowed!(u32)),
+            _ => Distances::U64(narrowed!(u64)),
+        };
+        Self { least, distances }
+    }
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Column {
+    blocks: Vec<Block>,
+    /// The values after the last full block.
+    tail: Vec<u64>,
+}
+
+impl Column {
+    pub fn len(&self) -> usize {
+        self.blocks.len() * BLOCK + self.tail.len()
+    }
+
+    #[inline]
+    pub fn push(&mut self, value: u64) {
+        self.tail.push(value);
+        if self.tail.len() == BLOCK {
+            self.blocks.push(Block::of(&self.tail));
+            self.tail.clear();
+        }
+    }
+
+    #[inline(always)]
+    pub fn get(&self, index: usize) -> u64 {
+        let at = index % BLOCK;
+        let Some(block) = self.blocks.get(index >> BLOCK_BITS) else { return self.tail[at] };
+        block.least
+            + match &block.distances {
+                Distances::Zero => 0,
+                Distances::U8(distances) => distances[at].into(),
+                Distances::U16(distances) => distances[at].into(),
+                Distances::U32(distances) => distances[at].into(),
+                Distances::U64(distances) => distances[at],
+            }
+    }
+
+    /// An absent value is stored as 0 and a present one as its successor.
+    #[inline]
+    pub fn push_optional(&mut self, value: Option<u64>) {
+        self.push(value.map_or(0, |value| value.saturating_add(1)));
+    }
+
+    #[inline]
+    pub fn get_optional(&self, index: usize) -> Option<u64> {
+        self.get(index).checked_sub(1)
+    }
+}
+
+#[test]
+fn every_width_returns_what_was_pushed() {
+    let spreads = [0, 0xFF, 0x100, 0xFFFF, 0x1_0000, 0xFFFF_FFFF, 1 << 32, u64::MAX - 7];
+    let value = |index: usize| 7 + spreads[index / BLOCK % spreads.len()] / (1 + index as u64 % 3) * (index as u64 % 2);
+    let mut column = Column::default();
+    (0..BLOCK * spreads.len() + 5).for_each(|index| column.push(value(index)));
+    assert_eq!(column.len(), BLOCK * spreads.len() + 5);
+    assert!((0..column.len()).all(|index| column.get(index) == value(index)));
+}

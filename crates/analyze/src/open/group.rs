@@ -1,0 +1,130 @@
+//! The group that the merging has reached.
+
+use std::ops::Range;
+
+use binlogscope_decode::{Gtid, GtidSource};
+use rustc_hash::FxHashMap;
+
+use super::piece::{Mark, Part, Times};
+use crate::index::{Position, Record, Touch, Trait};
+use crate::limits::LATEST_TIME;
+use crate::log::{EventPlace, Log, Undone, Unfinished, XaStep};
+
+const MICROS: u64 = 1_000_000;
+
+/// Sums a group's parts. Nothing of it reaches the log until it ends, since damage may yet void it.
+#[derive(Default)]
+pub(super) struct OpenGroup {
+    record: Record,
+    end: Position,
+    times: Times,
+    schema: Option<u32>,
+    touches: Vec<Touch>,
+    /// For each table map, its place in `touches`. It may be stale, so it is checked before use.
+    touch_of_map: Vec<usize>,
+    marks: Vec<Mark>,
+    savepoints: FxHashMap<String, EventPlace>,
+    undone: Vec<Range<EventPlace>>,
+}
+
+impl OpenGroup {
+    pub fn begin(&mut self, start: Position) {
+        (self.record, self.end) = (Record { start, ..Record::default() }, start);
+        (self.times, self.schema) = (Times::default(), None);
+        self.touches.clear();
+        self.marks.clear();
+        self.undone.clear();
+        if !self.savepoints.is_empty() {
+            self.savepoints = FxHashMap::default();
+        }
+    }
+
+    pub fn start(&self) -> Position {
+        self.record.start
+    }
+
+    pub fn add_part(&mut self, part: &Part, file: usize, sources: &[GtidSource], schemas: &[u32]) {
+        let record = &mut self.record;
+        record.bytes += part.bytes;
+        record.uncompressed_bytes += part.uncompressed_bytes;
+        record.payload_bytes = record.payload_bytes.max(part.payload_bytes);
+        record.events += part.events;
+        record.traits.0 |= part.traits.0;
+        record.thread_id = record.thread_id.or(part.thread_id);
+        self.times.add(part.times);
+        self.schema = part.schema.map(|number| schemas[number as usize]).or(self.schema);
+        if part.bytes > 0 {
+            self.end = Position { file, offset: part.end };
+        }
+        if let Some(facts) = part.gtid {
+            let time = facts.time.filter(|&time| time <= LATEST_TIME);
+            record.gtid = facts.gtid.map(|(source, number)| Gtid { source: sources[source as usize], number });
+            record.gtid_flags = facts.flags;
+            (record.last_committed, record.sequence_number) = (facts.last_committed, facts.sequence_number);
+            (record.time, record.exact_time) = (time.unwrap_or(0), time.is_some());
+            record.original_time = facts.original_time.filter(|&time| time <= LATEST_TIME);
+            record.commit_id = facts.commit_id;
+        }
+    }
+
+    pub fn add_touch(&mut self, touch: Touch) {
+        let map = touch.map as usize;
+        if self.touch_of_map.len() <= map {
+            self.touch_of_map.resize(map + 1, 0);
+        }
+        self.record.rows += touch.rows();
+        match self.touches.get_mut(self.touch_of_map[map]).filter(|known| known.map == touch.map) {
+            Some(known) => known.add(&touch),
+            None => {
+                self.touch_of_map[map] = self.touches.len();
+                self.touches.push(touch);
+            }
+        }
+    }
+
+    pub fn add_mark(&mut self, mark: Mark) {
+        match mark {
+            Mark::Savepoint(name, place) => _ = self.savepoints.insert(name, place),
+            Mark::RollbackTo(name, to) => {
+                // MySQL does not log a savepoint that is set before the transaction's first change.
+                let start = EventPlace { offset: self.record.start.offset, inner_offset: None };
+                let from = self.savepoints.get(&name).copied().unwrap_or(start);
+                self.undone.truncate(self.undone.partition_point(|earlier| earlier.start < from));
+                self.undone.push(from..to);
+            }
+            kept => self.marks.push(kept),
+        }
+    }
+
+    pub fn unfinished(&self) -> Unfinished {
+        let Record { start, gtid, events, rows, .. } = self.record;
+        Unfinished { start, gtid, events, rows }
+    }
+
+    /// Adds the group to the log, and returns its commit time and where it ends.
+    pub fn commit(&mut self, log: &mut Log) -> (u64, Position) {
+        let (record, transaction) = (&mut self.record, log.len());
+        let Times { first, last, statement_end } = self.times;
+        if !record.exact_time {
+            record.time = u64::from(last) * MICROS;
+        }
+        // Header times are those of the originating server, also in a replica's log.
+        let end = record.original_time.map_or(last.max(statement_end).into(), |time| time / MICROS);
+        record.start_time = u64::from(first) * MICROS;
+        record.duration_micros = if first == 0 { 0 } else { end.saturating_sub(first.into()) * MICROS };
+        if record.rows == 0 && !record.traits.has(Trait::Statements) {
+            record.traits.remove(Trait::NonTransactional);
+        }
+        log.index.push(record, self.end, self.schema, &self.touches);
+
+        log.undone.extend(self.undone.drain(..).map(|events| Undone { transaction, events }));
+        for mark in self.marks.drain(..) {
+            match mark {
+                Mark::Ddl(ddl) => log.ddl.push(crate::log::Ddl { transaction, ..ddl }),
+                Mark::Xa(id, action) => log.xa_steps.push(XaStep { transaction, id, action }),
+                Mark::Savepoint(..) | Mark::RollbackTo(..) => {}
+            }
+        }
+        (record.time, self.end)
+    }
+}

@@ -1,0 +1,195 @@
+//! Decides which of the given files make up the log, and in what order.
+
+use binlogscope_decode::{Decoder, ErrorKind, EventData, EventType, GtidSet, Header, Item};
+
+use crate::error::{Error, Result};
+use crate::host::Host;
+use crate::log::Log;
+use crate::pipeline::{Source, Wrapper};
+
+const HEAD_BYTES: usize = 64 << 10;
+/// Room for a Rotate event with the longest file name.
+const TAIL_BYTES: u64 = 600;
+
+/// A file that is part of the log.
+pub(crate) struct Member {
+    /// Its place in [`Host::files`].
+    pub source: usize,
+    pub wrapper: Option<Wrapper>,
+    /// Whether a transaction that the file before leaves open may go on in this one.
+    pub follows_on: bool,
+}
+
+/// What a file's two ends say about it.
+#[derive(Default)]
+struct Probe {
+    source: usize,
+    wrapper: Option<Wrapper>,
+    head: Vec<u8>,
+    bytes: u64,
+    /// Its first format description.
+    description: Option<Header>,
+    relay: bool,
+    previous_gtids: GtidSet,
+    /// Its number in its server's sequence: by its last event, else by its name.
+    number: Option<u64>,
+}
+
+/// The number at the end of a name such as `binlog.000042` or `binlog.000042.gz`.
+pub(crate) fn sequence_number(name: &str) -> Option<u64> {
+    let is_counter = |part: &&str| part.len() >= 6 && part.bytes().all(|byte| byte.is_ascii_digit());
+    name.rsplit('.').take(2).find(is_counter)?.parse().ok()
+}
+
+/// Files that are left out become problems or notices of `log`.
+pub(super) async fn choose(host: &impl Host, log: &mut Log) -> Result<Vec<Member>> {
+    let files = host.files();
+    let mut probes = Vec::new();
+    for (source, file) in files.iter().enumerate() {
+        match probe(host, source).await {
+            Ok(probe) => probes.push(probe),
+            Err(error) if error.code == Error::CANCELLED || files.len() == 1 => return Err(error.in_file(&file.name)),
+            Err(error) => {
+                let is_log = [ErrorKind::Encrypted, ErrorKind::TooOld, ErrorKind::InnodbBinlog].map(ErrorKind::code);
+                let harmless = error.code == ErrorKind::IndexFile.code()
+                    || (file.incidental && !is_log.contains(&error.code.as_str()) && sequence_number(&file.name).is_none());
+                let list = if harmless { &mut log.notices } else { &mut log.problems };
+                list.push(error.in_file(&file.name).into());
+            }
+        }
+    }
+    sort(&mut probes, host);
+
+    let mut kept: Vec<Probe> = Vec::new();
+    for mut probe in probes {
+        let same_second = |other: &&mut Probe| created(other) == created(&probe);
+        match kept.iter_mut().rev().take_while(same_second).find(|other| are_copies(other, &probe)) {
+            Some(other) => {
+                if completeness(&probe) > completeness(other) {
+                    std::mem::swap(other, &mut probe);
+                }
+                let message = format!("this is a copy of {}, and is left out", files[other.source].name);
+                let notice = Error::new("duplicateFile", message, "Nothing: each transaction is counted once.");
+                log.notices.push(notice.in_file(&files[probe.source].name).into());
+            }
+            None => kept.push(probe),
+        }
+    }
+    let follows_on = |at: usize| at.checked_sub(1).is_some_and(|before| are_neighbours(&kept[before], &kept[at]));
+    let member = |(at, probe): (usize, &Probe)| Member {
+        source: probe.source,
+        wrapper: probe.wrapper,
+        follows_on: follows_on(at),
+    };
+    Ok(kept.iter().enumerate().map(member).collect())
+}
+
+fn created(probe: &Probe) -> Option<u32> {
+    probe.description.map(|description| description.seconds)
+}
+
+fn server(probe: &Probe) -> Option<u32> {
+    probe.description.map(|description| description.server_id)
+}
+
+/// By time of creation. Servers rotate many times a second, so sequence and GTIDs settle ties.
+fn sort(probes: &mut [Probe], host: &impl Host) {
+    let name = |probe: &Probe| &host.files()[probe.source].name;
+    // A file with no last event is its server's newest.
+    let number = |probe: &Probe| probe.number.unwrap_or(u64::MAX);
+    let gtids = |probe: &Probe| probe.previous_gtids.runs().map(|(_, run)| u128::from(*run.end())).sum::<u128>();
+    let one_sequence = probes.iter().all(|probe| probe.number.is_some())
+        && probes.iter().any(|probe| probe.description.is_none());
+    probes.sort_by_cached_key(|probe| {
+        // Without its description, only its number can place a file.
+        let start = if one_sequence { (None, None, 0) } else { (created(probe), server(probe), gtids(probe)) };
+        (start, number(probe), name(probe).len(), name(probe).clone())
+    });
+}
+
+fn are_copies(a: &Probe, b: &Probe) -> bool {
+    const IN_USE_FLAG_AT: usize = 21;
+    let same_number = a.number.zip(b.number).is_none_or(|(a, b)| a == b);
+    let same_bytes = a.head.iter().zip(&b.head).enumerate().all(|(at, (a, b))| a == b || at == IN_USE_FLAG_AT);
+    a.description.is_some() && same_number && same_bytes
+}
+
+/// Of two copies, one may have been taken while the server still wrote to the file.
+fn completeness(probe: &Probe) -> (bool, bool, u64) {
+    let closed = probe.description.is_some_and(|description| description.flags & 1 == 0);
+    (closed, probe.wrapper.is_none(), probe.bytes)
+}
+
+fn are_neighbours(a: &Probe, b: &Probe) -> bool {
+    b.relay && server(a) == server(b) && a.number.zip(b.number).is_none_or(|(a, b)| a.checked_add(1) == Some(b))
+}
+
+async fn probe(host: &impl Host, source: usize) -> Result<Probe> {
+    let file = &host.files()[source];
+    let mut probe = Probe { source, bytes: file.bytes.unwrap_or(0), ..Probe::default() };
+    host.read(source, 0, HEAD_BYTES, &mut probe.head).await?;
+    probe.wrapper = Wrapper::of(&probe.head);
+    if probe.wrapper.is_some() {
+        let mut unwrapped = Source::new(source, probe.wrapper);
+        unwrapped.read(host, 0, HEAD_BYTES, &mut probe.head).await?;
+        if let Some(fault) = unwrapped.fault().filter(|_| probe.head.is_empty()) {
+            return Err(fault);
+        }
+    }
+    read_head(&mut probe)?;
+    probe.number = sequence_number(&file.name);
+    if host.files().len() > 1 && probe.wrapper.is_none() && file.bytes.is_some() {
+        let mut tail = Vec::new();
+        host.read(source, probe.bytes.saturating_sub(TAIL_BYTES), TAIL_BYTES as usize, &mut tail).await?;
+        probe.number = next_number(&tail).and_then(|next| next.checked_sub(1)).or(probe.number);
+    }
+    Ok(probe)
+}
+
+/// Reads the events before the first group. Fails for a file that is of no use at all.
+fn read_head(probe: &mut Probe) -> Result<()> {
+    let mut decoder = Decoder::new();
+    let head = std::mem::take(&mut probe.head);
+    let mut look = |item: Item| match item {
+        Item::Begin(_) => Some(Ok(())),
+        Item::Damage(error) if error.kind().is_refusal() => Some(Err(Error::from(error))),
+        Item::Event(event) => {
+            match event.data() {
+                Ok(EventData::FormatDescription(description)) if probe.description.is_none() => {
+                    (probe.description, probe.relay) = (Some(event.header), description.relay);
+                }
+                Ok(EventData::PreviousGtids(set)) => probe.previous_gtids.extend(&set),
+                _ => {}
+            }
+            None
+        }
+        _ => None,
+    };
+    let mut verdict = None;
+    // Small steps, since whatever is pushed gets decoded.
+    for step in head.chunks(1024).map(Some).chain([None]) {
+        let mut items = match step {
+            Some(bytes) => decoder.push(bytes),
+            None => decoder.finish(),
+        };
+        while verdict.is_none() && let Some(item) = items.next() {
+            verdict = look(item);
+        }
+        if verdict.is_some() {
+            break;
+        }
+    }
+    probe.head = head;
+    verdict.unwrap_or(Ok(()))
+}
+
+/// The number of the file that a Rotate event at the very end names.
+fn next_number(tail: &[u8]) -> Option<u64> {
+    let event = (0..tail.len()).map(|at| &tail[at..]).find(|rest| {
+        Header::parse(rest).is_some_and(|header| header.kind == EventType::ROTATE && header.length as usize == rest.len())
+    })?;
+    let name = event.get(Header::BYTES + 8..)?;
+    let number = |name: &[u8]| sequence_number(std::str::from_utf8(name).ok()?);
+    // With a checksum after it, or without.
+    number(name.get(..name.len().checked_sub(4)?)?).or_else(|| number(name))
+}

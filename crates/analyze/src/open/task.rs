@@ -1,0 +1,291 @@
+//! The workers' share of opening a log: counts and sizes rows, and builds no values.
+
+use binlogscope_decode::value::statement_text;
+use binlogscope_decode::{
+    Event, EventData, EventType, GtidEvent, GtidSource, Header, Item, Operation, Query, QueryKind, Rows, XaId,
+};
+use serde::{Deserialize, Serialize};
+
+use super::piece::{Entry, FileFact, GtidFacts, IndexPiece, MapBytes, Mark, Part, Times};
+use crate::error::Result;
+use crate::index::{Interner, Touch, Trait};
+use crate::limits::MAX_DDL_BYTES;
+use crate::log::{Ddl, EventPlace, XaAction};
+use crate::pipeline::Task;
+
+type Decoded<T> = std::result::Result<T, binlogscope_decode::Error>;
+
+const MAX_ENTRIES_PER_PIECE: usize = 1 << 16;
+const MAX_TEXT_PER_PIECE: usize = 4 << 20;
+
+/// Where a reader's table map was last used.
+#[derive(Clone, Copy, Default)]
+struct MapUse {
+    /// The piece, counting from 1, and the map's place in it.
+    piece: u64,
+    map: u32,
+    /// The map's latest touch in that piece.
+    touch: usize,
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct IndexTask {
+    #[serde(skip)]
+    state: State,
+}
+
+#[derive(Clone, Default)]
+struct State {
+    piece: IndexPiece,
+    pieces_taken: u64,
+    part: Part,
+    text_bytes: usize,
+    map_uses: Vec<MapUse>,
+    gtid_sources: Interner<GtidSource>,
+    schemas: Interner<String>,
+}
+
+impl Task for IndexTask {
+    type Piece = IndexPiece;
+
+    const SEES_DAMAGE: bool = true;
+
+    #[inline]
+    fn item(&mut self, item: &Item) -> Result<()> {
+        let state = &mut self.state;
+        match item {
+            Item::Begin(group) => state.push(Entry::Begin(group.offset)),
+            Item::End(_) => state.push(Entry::End),
+            Item::Damage(error) => state.push(Entry::Damage(error.clone().into())),
+            Item::Event(event) => {
+                state.piece.event_counts.resize(256, 0);
+                state.piece.event_counts[usize::from(event.header.kind.0)] += 1;
+                let read = if event.group().is_some() { state.grouped(event) } else { state.loose(event) };
+                if let Err(error) = read {
+                    state.push(Entry::Damage(error.into()));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn is_full(&self) -> bool {
+        self.state.piece.entries.len() >= MAX_ENTRIES_PER_PIECE || self.state.text_bytes >= MAX_TEXT_PER_PIECE
+    }
+
+    fn take(&mut self) -> IndexPiece {
+        let state = &mut self.state;
+        state.close_part();
+        state.pieces_taken += 1;
+        state.text_bytes = 0;
+        let next = IndexPiece {
+            entries: Vec::with_capacity(state.piece.entries.len()),
+            touches: Vec::with_capacity(state.piece.touches.len()),
+            ..IndexPiece::default()
+        };
+        IndexPiece {
+            gtid_sources: std::mem::take(&mut state.gtid_sources).values,
+            schemas: std::mem::take(&mut state.schemas).values,
+            ..std::mem::replace(&mut state.piece, next)
+        }
+    }
+}
+
+fn text(bytes: &[u8]) -> String {
+    String::from_utf8_lossy(bytes).into_owned()
+}
+
+/// Savepoint names are not case-sensitive, and old servers log them as the client quoted them.
+fn savepoint_name(spelling: &[u8]) -> String {
+    text(spelling).trim().trim_matches(['`', '"']).to_lowercase()
+}
+
+impl State {
+    #[inline]
+    fn close_part(&mut self) {
+        if self.part.events > 0 {
+            self.piece.entries.push(Entry::Part(std::mem::take(&mut self.part)));
+        }
+    }
+
+    #[inline]
+    fn push(&mut self, entry: Entry) {
+        self.close_part();
+        self.piece.entries.push(entry);
+    }
+
+    fn mark(&mut self, one: Trait, mark: Option<Mark>) {
+        self.part.traits.add(one);
+        self.piece.entries.extend(mark.map(|mark| Entry::Mark(Box::new(mark))));
+    }
+
+    fn loose(&mut self, event: &Event) -> Decoded<()> {
+        let fact = match event.data()? {
+            EventData::FormatDescription(description) => FileFact::Description {
+                server_version: description.server_version,
+                server_id: event.header.server_id,
+                format: description.format,
+                in_use: description.in_use,
+                relay: description.relay,
+            },
+            EventData::PreviousGtids(set) => FileFact::PreviousGtids(set.to_string()),
+            EventData::Rotate(name) => FileFact::Rotate(text(name)),
+            EventData::Incident(message) => FileFact::Incident(text(message)),
+            _ if event.header.kind == EventType::STOP => FileFact::Stop,
+            _ => FileFact::Nothing,
+        };
+        let end = event.offset + u64::from(event.header.length);
+        self.push(Entry::Loose { offset: event.offset, end, fact: Box::new(fact) });
+        Ok(())
+    }
+
+    #[inline]
+    fn grouped(&mut self, event: &Event) -> Decoded<()> {
+        self.measure(event);
+        if event.header.kind == EventType::TABLE_MAP {
+            return Ok(());
+        }
+        match event.data()? {
+            EventData::Rows(rows) => self.rows(event, &rows)?,
+            EventData::Gtid(gtid) => self.gtid(&gtid),
+            EventData::Query(query) => self.query(event, &query),
+            EventData::Payload(payload) => {
+                self.part.traits.add(Trait::Compressed);
+                // The declared size is held against the real one before the group ends.
+                self.part.payload_bytes = payload.uncompressed_bytes;
+            }
+            EventData::XaPrepare(prepare) if prepare.one_phase => {
+                self.mark(Trait::XaCommit, Some(Mark::Xa(prepare.id, XaAction::OnePhaseCommit)));
+            }
+            EventData::XaPrepare(prepare) => self.mark(Trait::XaPrepare, Some(Mark::Xa(prepare.id, XaAction::Prepare))),
+            EventData::Incident(_) => self.part.traits.add(Trait::Incident),
+            _ if matches!(event.header.kind, EventType::LOAD | EventType::NEW_LOAD | EventType::EXEC_LOAD) => {
+                self.part.traits.add(Trait::Statements);
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn measure(&mut self, event: &Event) {
+        let Header { kind, length, seconds, .. } = event.header;
+        let (part, length) = (&mut self.part, u64::from(length));
+        part.events += 1;
+        part.times.add(Times { first: seconds, last: seconds, statement_end: 0 });
+        if event.inner_offset.is_none() {
+            part.bytes += length;
+            part.end = event.offset + length;
+        }
+        part.uncompressed_bytes += match kind {
+            // What is inside them counts instead.
+            EventType::TRANSACTION_PAYLOAD | EventType::PARTIAL_ROW_DATA => 0,
+            _ if event.inner_offset.is_some() => event.bytes.len() as u64,
+            _ if kind.is_compressed() => {
+                part.traits.add(Trait::Compressed);
+                event.bytes.len() as u64 + if event.format().has_checksums() { 4 } else { 0 }
+            }
+            _ => length,
+        };
+    }
+
+    #[inline]
+    fn gtid(&mut self, event: &GtidEvent) {
+        self.part.gtid = Some(GtidFacts {
+            gtid: event.gtid.map(|gtid| (self.gtid_sources.number(&gtid.source), gtid.number)),
+            flags: event.flags,
+            last_committed: event.last_committed,
+            sequence_number: event.sequence_number,
+            time: event.immediate_commit_time,
+            original_time: event.original_commit_time,
+            commit_id: event.commit_id,
+        });
+    }
+
+    #[inline]
+    fn rows(&mut self, event: &Event, rows: &Rows) -> Decoded<()> {
+        // The map is noted even if its rows do not fit it: a definition later in the log may explain them.
+        let count = rows.total().inspect_err(|_| _ = self.touch(rows))?;
+        if !rows.has_all_columns() {
+            self.part.traits.add(Trait::MinimalImage);
+        }
+        if event.header.kind == EventType::PARTIAL_UPDATE_ROWS {
+            self.part.traits.add(Trait::PartialJson);
+        }
+        let touch = self.touch(rows);
+        touch.bytes += rows.bytes() as u64;
+        match rows.operation() {
+            Operation::Insert => touch.inserted += count,
+            Operation::Update => touch.updated += count,
+            Operation::Delete => touch.deleted += count,
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn touch(&mut self, rows: &Rows) -> &mut Touch {
+        let (table, piece) = (rows.table(), self.pieces_taken + 1);
+        if self.map_uses.len() <= table.slot() {
+            self.map_uses.resize(table.slot() + 1, MapUse::default());
+        }
+        let (used, touches) = (&mut self.map_uses[table.slot()], &mut self.piece.touches);
+        if used.piece != piece {
+            *used = MapUse { piece, map: self.piece.maps.len() as u32, touch: usize::MAX };
+            self.piece.maps.push(MapBytes { description: table.description().into(), mariadb: table.mariadb });
+        }
+        if !(touches.len() - self.part.touches as usize..touches.len()).contains(&used.touch) {
+            used.touch = touches.len();
+            touches.push(Touch { map: used.map, ..Touch::default() });
+            self.part.touches += 1;
+        }
+        &mut touches[used.touch]
+    }
+
+    #[inline]
+    fn query(&mut self, event: &Event, query: &Query) {
+        self.part.thread_id.get_or_insert(query.thread_id);
+        let place = EventPlace::of(event);
+        let xa = |id, action| XaId::from_statement(id).map(|id| Mark::Xa(id, action));
+        match query.kind() {
+            QueryKind::Commit => self.part.traits.add(Trait::NonTransactional),
+            QueryKind::Rollback => self.part.traits.add(Trait::RolledBack),
+            QueryKind::Savepoint(name) => {
+                self.mark(Trait::Savepoints, Some(Mark::Savepoint(savepoint_name(name), place)));
+            }
+            QueryKind::RollbackTo(name) => {
+                self.mark(Trait::PartlyRolledBack, Some(Mark::RollbackTo(savepoint_name(name), place)));
+            }
+            QueryKind::XaCommit(id) => self.mark(Trait::XaCommit, xa(id, XaAction::Commit)),
+            QueryKind::XaRollback(id) => self.mark(Trait::XaRollback, xa(id, XaAction::Rollback)),
+            QueryKind::Dml => {
+                self.statement(event, query);
+                self.part.traits.add(Trait::Statements);
+            }
+            QueryKind::Ddl => {
+                self.statement(event, query);
+                let session = query.session();
+                let kept = &query.text[..query.text.len().min(MAX_DDL_BYTES)];
+                self.text_bytes += kept.len();
+                let ddl = Ddl {
+                    transaction: 0,
+                    schema: text(query.schema),
+                    text: statement_text(kept, session.client_collation).into_owned(),
+                    sql_mode: session.sql_mode,
+                    server_collation: session.server_collation,
+                };
+                self.mark(Trait::Ddl, Some(Mark::Ddl(ddl)));
+            }
+            _ => {}
+        }
+    }
+
+    fn statement(&mut self, event: &Event, query: &Query) {
+        let last = self.part.schema.map(|number| self.schemas.values[number as usize].as_bytes());
+        if last != Some(query.schema) {
+            self.part.schema = Some(self.schemas.number(&text(query.schema)));
+        }
+        // A clock that was set back makes the time negative.
+        let ran = i32::try_from(query.exec_seconds).map_or(0, i32::unsigned_abs);
+        self.part.times.add(Times { statement_end: event.header.seconds.saturating_add(ran), ..Times::default() });
+    }
+}

@@ -1,0 +1,127 @@
+use binlogscope_decode::pipeline::{Batch, Reader};
+use binlogscope_decode::{EventType, Item};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use super::profile::Profile;
+use crate::error::{Error, Result};
+use crate::host::Clock;
+
+/// The work that a pipeline does on each item.
+///
+/// Each worker has its own clone, and sees stretches of the log that may start and end inside a transaction.
+/// So a piece must depend only on the items since the last one: whatever spans pieces is for the merging loop.
+pub trait Task: Clone + Send + Serialize + DeserializeOwned + 'static {
+    type Piece: Send + Serialize + DeserializeOwned + 'static;
+
+    /// Whether [`Item::Damage`] is passed on. After opening only sound transactions are read, so it is an error.
+    const SEES_DAMAGE: bool = false;
+
+    fn item(&mut self, item: &Item) -> Result<()>;
+
+    /// Whether the piece should be taken before the next item. About 1 MiB is a good size.
+    fn is_full(&self) -> bool;
+
+    /// Also called at the end of each job.
+    fn take(&mut self) -> Self::Piece;
+}
+
+/// All that a worker is made from.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct WorkerPlan<T> {
+    pub(crate) task: T,
+    pub(crate) fractional_digits: Vec<FractionalDigits>,
+}
+
+/// What a definition says of a table whose time columns MariaDB may have logged without their width.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct FractionalDigits {
+    pub schema: String,
+    pub name: String,
+    pub digits: Vec<u8>,
+}
+
+/// One chunk, and what the splitter found in it.
+pub struct Job {
+    pub batch: Batch,
+    pub chunk: Vec<u8>,
+}
+
+/// A job yields one of these, or several if its chunk inflates to much.
+#[derive(Serialize, Deserialize)]
+pub struct Output<P> {
+    pub piece: Result<P>,
+    pub ends_job: bool,
+    pub(crate) profile: Profile,
+}
+
+/// A piece is cut after this many bytes of events, so that a cancelled request stops soon.
+const MAX_BYTES_PER_PIECE: u64 = 64 << 20;
+/// A clock reading costs as much as a small event, so inflating is timed for one event in this many.
+const SAMPLE_EVERY: u32 = 16;
+
+/// The expensive stage: checksums, inflating, and the task.
+pub struct Worker<T> {
+    reader: Reader,
+    task: T,
+    clock: Clock,
+    in_job: bool,
+    inflating: bool,
+    /// Picks the timed events at random, as any fixed stride would keep step with some workload.
+    dice: u32,
+}
+
+impl<T: Task> Worker<T> {
+    pub fn new(plan: WorkerPlan<T>, clock: Clock) -> Self {
+        let mut reader = Reader::new();
+        for table in &plan.fractional_digits {
+            reader.set_fractional_digits(&table.schema, &table.name, &table.digits);
+        }
+        Self { reader, task: plan.task, clock, in_job: false, inflating: false, dice: 1 }
+    }
+
+    /// Works on `job` until a piece is ready. Pass the same job until an output ends it.
+    pub fn run(&mut self, job: &mut Job) -> Output<T::Piece> {
+        let mut profile = Profile::default();
+        let started = (self.clock)();
+        if !std::mem::replace(&mut self.in_job, true) {
+            profile.checksums.bytes = job.batch.verify(&job.chunk) as u64;
+        }
+        let verified = (self.clock)();
+        let piece = self.read(job, &mut profile).map(|()| self.task.take());
+        profile.checksums.seconds = verified - started;
+        profile.rows.seconds = (self.clock)() - verified - profile.inflating.seconds;
+        Output { ends_job: !self.in_job || piece.is_err(), piece, profile }
+    }
+
+    fn read(&mut self, job: &Job, profile: &mut Profile) -> Result<()> {
+        while !self.task.is_full() && profile.rows.bytes < MAX_BYTES_PER_PIECE {
+            self.dice = self.dice.wrapping_mul(1_664_525).wrapping_add(1_013_904_223);
+            let timed_from = (self.inflating && self.dice < u32::MAX / SAMPLE_EVERY).then(self.clock);
+            let item = self.reader.next(&job.batch, &job.chunk);
+            if let Some(from) = timed_from {
+                profile.inflating.seconds += ((self.clock)() - from) * f64::from(SAMPLE_EVERY);
+            }
+            let Some(item) = item else {
+                self.in_job = false;
+                break;
+            };
+            match &item {
+                Item::Event(event) => {
+                    let (kind, bytes) = (event.header.kind, event.bytes.len() as u64);
+                    let inflated = event.inner_offset.is_some() || kind.is_compressed();
+                    profile.rows.bytes += bytes;
+                    profile.inflating.bytes += if inflated { bytes } else { 0 };
+                    // MariaDB gives no warning of a compressed event.
+                    self.inflating = inflated
+                        || kind == EventType::TRANSACTION_PAYLOAD
+                        || (self.inflating && event.format().is_mariadb());
+                }
+                Item::Damage(error) if !T::SEES_DAMAGE => return Err(Error::file_changed().at(error.offset())),
+                _ => {}
+            }
+            self.task.item(&item)?;
+        }
+        Ok(())
+    }
+}

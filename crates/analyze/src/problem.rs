@@ -1,0 +1,46 @@
+use serde::Serialize;
+
+use crate::error::Error;
+
+/// A fault in a log, or a notice about it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "camelCase")]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct Problem {
+    pub code: String,
+    pub file: Option<String>,
+    /// Where the faulty event starts; 0 if the whole file is meant.
+    pub offset: u64,
+    pub message: String,
+    pub remedy: String,
+    /// Where the skipped bytes start: at the start of the transaction that the fault is in.
+    pub start_offset: Option<u64>,
+    /// Where reading went on, or the end of the file.
+    pub end_offset: Option<u64>,
+    /// The commit times of the sound transactions on either side.
+    pub start_time: Option<u64>,
+    pub end_time: Option<u64>,
+}
+
+impl From<Error> for Problem {
+    fn from(error: Error) -> Self {
+        Self {
+            code: error.code.clone(),
+            file: error.file.clone(),
+            offset: error.offset.unwrap_or(0),
+            message: error.message.clone(),
+            remedy: error.remedy.clone(),
+            start_offset: None,
+            end_offset: None,
+            start_time: None,
+            end_time: None,
+        }
+    }
+}
+
+impl From<Problem> for Error {
+    fn from(problem: Problem) -> Self {
+        let error = Self::new(&problem.code, problem.message, problem.remedy).at(problem.offset);
+        problem.file.iter().fold(error, |error, file| error.in_file(file))
+    }
+}

@@ -1,0 +1,232 @@
+//! What a log, or a filtered part of it, adds up to.
+
+use binlogscope_decode::{EventType, GtidSet};
+use serde::Serialize;
+
+use super::filter::Scope;
+use super::{Filter, Selection};
+use crate::error::Result;
+use crate::index::{Touch, Trait};
+use crate::log::Log;
+use crate::pipeline::Wrapper;
+use crate::problem::Problem;
+
+/// Rises only if a field is removed or changes its meaning.
+const FORMAT_VERSION: u32 = 1;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "camelCase")]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct Totals {
+    pub transactions: usize,
+    pub rows: u64,
+    pub bytes: u64,
+    pub uncompressed_bytes: u64,
+    pub events: u64,
+    /// The earliest and the latest commit, in microseconds since 1970.
+    pub start_time: Option<u64>,
+    pub end_time: Option<u64>,
+}
+
+/// The transactions that are compressed.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "camelCase")]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct Compression {
+    pub transactions: usize,
+    pub bytes: u64,
+    pub uncompressed_bytes: u64,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "camelCase")]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct FileSummary {
+    pub name: String,
+    /// Its length, unwrapped.
+    pub bytes: u64,
+    /// For a relay log, the source's. Null if the file's start is damaged.
+    pub server_version: Option<String>,
+    pub server_id: Option<u32>,
+    pub checksums: bool,
+    pub relay: bool,
+    /// Whether its server had not closed it: it was still writing, or it crashed.
+    pub in_use: bool,
+    pub wrapper: Option<Wrapper>,
+    pub previous_gtids: String,
+    pub transactions: usize,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct TableSummary {
+    pub schema: String,
+    pub name: String,
+    pub inserted: u64,
+    pub updated: u64,
+    pub deleted: u64,
+    /// Of the row images, inflated.
+    pub bytes: u64,
+    pub transactions: usize,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct EventTypeCount {
+    pub code: u8,
+    pub name: String,
+    pub count: u64,
+}
+
+/// `files`, `eventTypes`, `problems` and `notices` are of the whole log, whatever the filter.
+#[derive(Clone, Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct Summary {
+    pub format_version: u32,
+    pub files: Vec<FileSummary>,
+    pub transactions: usize,
+    pub rows: u64,
+    pub bytes: u64,
+    pub uncompressed_bytes: u64,
+    pub events: u64,
+    /// The earliest and the latest commit, in microseconds since 1970.
+    pub start_time: Option<u64>,
+    pub end_time: Option<u64>,
+    pub gtid_set: String,
+    pub compression: Compression,
+    /// The largest first.
+    pub tables: Vec<TableSummary>,
+    pub event_types: Vec<EventTypeCount>,
+    /// Whether the figures leave out something that could not be read.
+    pub partial: bool,
+    pub problems: Vec<Problem>,
+    pub notices: Vec<Problem>,
+}
+
+pub(crate) fn event_name(kind: EventType) -> String {
+    kind.name().map_or_else(|| format!("Unknown ({})", kind.0), String::from)
+}
+
+impl Log {
+    pub fn summary(&self, filter: &Filter) -> Result<Summary> {
+        let selection = self.select(filter)?;
+        let Totals { transactions, rows, bytes, uncompressed_bytes, events, start_time, end_time } = self.totals(&selection);
+        let counts = (0..=u8::MAX).zip(&self.event_counts).filter(|&(_, &count)| count > 0);
+        Ok(Summary {
+            format_version: FORMAT_VERSION,
+            files: (0..self.files.len()).map(|file| self.file_summary(file)).collect(),
+            transactions,
+            rows,
+            bytes,
+            uncompressed_bytes,
+            events,
+            start_time,
+            end_time,
+            gtid_set: self.gtid_set(&selection).to_string(),
+            compression: self.compression(&selection),
+            tables: self.tables(filter)?,
+            event_types: counts.map(|(code, &count)| EventTypeCount { code, name: event_name(EventType(code)), count }).collect(),
+            partial: !self.problems.is_empty(),
+            problems: self.problems.clone(),
+            notices: self.notices.clone(),
+        })
+    }
+
+    fn file_summary(&self, at: usize) -> FileSummary {
+        let file = &self.files[at];
+        FileSummary {
+            name: file.name.clone(),
+            bytes: file.bytes,
+            server_version: file.server_version.clone(),
+            server_id: file.server_id,
+            checksums: file.format().has_checksums(),
+            relay: file.relay,
+            in_use: file.in_use,
+            wrapper: file.wrapper,
+            previous_gtids: file.previous_gtids.as_ref().map(GtidSet::to_string).unwrap_or_default(),
+            transactions: self.ids_in(at).len(),
+        }
+    }
+
+    pub fn totals(&self, selection: &Selection) -> Totals {
+        let index = &self.index;
+        let mut totals = Totals { transactions: selection.len(), ..Totals::default() };
+        let (mut first, mut last) = (u64::MAX, 0);
+        for id in selection.ids() {
+            totals.rows += index.rows.get(id);
+            totals.bytes += index.bytes.get(id);
+            totals.uncompressed_bytes += index.uncompressed_bytes.get(id);
+            totals.events += index.events.get(id);
+            let time = index.time.get(id);
+            (first, last) = (first.min(time), last.max(time));
+        }
+        if !selection.is_empty() {
+            (totals.start_time, totals.end_time) = (Some(first), Some(last));
+        }
+        totals
+    }
+
+    fn compression(&self, selection: &Selection) -> Compression {
+        let mut sum = Compression::default();
+        for id in selection.ids().filter(|&id| self.traits(id).has(Trait::Compressed)) {
+            sum.transactions += 1;
+            sum.bytes += self.index.bytes.get(id);
+            sum.uncompressed_bytes += self.index.uncompressed_bytes.get(id);
+        }
+        sum
+    }
+
+    pub fn gtid_set(&self, selection: &Selection) -> GtidSet {
+        let index = &self.index;
+        let mut set = GtidSet::default();
+        // Each source's latest run is kept out of the set, which is slow to grow one GTID at a time.
+        let mut runs: Vec<Option<(u64, u64)>> = vec![None; index.gtid_sources.values.len()];
+        let mut flush = |source: usize, run: Option<(u64, u64)>| {
+            if let Some((first, last)) = run {
+                set.insert(index.gtid_sources.values[source], first..=last);
+            }
+        };
+        for id in selection.ids() {
+            let Some(source) = index.gtid_source.get_optional(id) else { continue };
+            let number = index.gtid_number.get(id);
+            match &mut runs[source as usize] {
+                Some((_, last)) if last.checked_add(1) == Some(number) => *last = number,
+                run => flush(source as usize, run.replace((number, number))),
+            }
+        }
+        runs.into_iter().enumerate().for_each(|(source, run)| flush(source, run));
+        set
+    }
+
+    /// The tables that the filter names, or all, with their rows in the chosen transactions. The largest first.
+    pub fn tables(&self, filter: &Filter) -> Result<Vec<TableSummary>> {
+        #[derive(Clone, Default)]
+        struct Sum {
+            rows: Touch,
+            transactions: usize,
+            /// The id after that of the last transaction counted.
+            counted_until: usize,
+        }
+        let mut sums = vec![Sum::default(); self.maps.len()];
+        for id in self.select(filter)?.ids() {
+            for touch in self.touches(id) {
+                let sum = &mut sums[self.table_of_map[touch.map as usize] as usize];
+                sum.rows.add(&touch);
+                sum.transactions += usize::from(sum.counted_until <= id);
+                sum.counted_until = id + 1;
+            }
+        }
+        let scope = Scope::new(self, filter);
+        let shown = self.maps.iter().zip(sums).zip(scope.maps).filter(|((_, sum), named)| *named && sum.transactions > 0);
+        let mut tables: Vec<TableSummary> = shown
+            .map(|((map, sum), _)| {
+                let Touch { inserted, updated, deleted, bytes, .. } = sum.rows;
+                let (schema, name) = (map.schema.clone(), map.name.clone());
+                TableSummary { schema, name, inserted, updated, deleted, bytes, transactions: sum.transactions }
+            })
+            .collect();
+        tables.sort_by_key(|table| std::cmp::Reverse(table.bytes));
+        Ok(tables)
+    }
+}
