@@ -18,6 +18,15 @@ pub struct SourceFile {
     pub incidental: bool,
 }
 
+/// How many workers a pipeline over this many bytes is worth, unless the user says.
+pub fn default_workers(bytes: u64, cores: usize) -> usize {
+    /// A smaller job is over before workers have started.
+    const SMALL_BYTES: u64 = 8 << 20;
+    /// The one serial stage cannot feed more.
+    const MOST: usize = 8;
+    if bytes < SMALL_BYTES { 1 } else { cores.clamp(1, MOST) }
+}
+
 /// Reads a monotonic clock, in seconds.
 pub type Clock = fn() -> f64;
 

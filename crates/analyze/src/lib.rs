@@ -5,6 +5,7 @@
 //! All I/O and threads belong to a [`Host`], so the command, the wasm worker and the tests run the same code.
 
 mod error;
+pub mod findings;
 mod host;
 mod index;
 pub mod limits;
@@ -14,11 +15,14 @@ mod open;
 mod pipeline;
 mod problem;
 mod query;
+pub mod recovery;
+pub mod reorder;
+pub mod replication;
 pub mod schema;
 pub mod typed;
 
 pub use error::{Error, Failure, Result};
-pub use host::{Clock, Host, Pool, SourceFile};
+pub use host::{Clock, Host, Pool, SourceFile, default_workers};
 pub use index::{Position, Record, Touch, Trait, Traits};
 pub use log::{Ddl, Ending, EventPlace, Log, LogFile, Undone, Unfinished, XaAction, XaStep};
 pub use memory_host::MemoryHost;

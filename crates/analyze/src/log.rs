@@ -47,6 +47,7 @@ pub struct LogFile {
     pub bytes: u64,
     /// Of the server whose transactions it holds: for a relay log, the source.
     pub server_version: Option<String>,
+    /// Of the server that wrote it.
     pub server_id: Option<u32>,
     pub relay: bool,
     pub in_use: bool,

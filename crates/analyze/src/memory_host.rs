@@ -27,7 +27,11 @@ impl MemoryHost {
     #[must_use]
     pub fn with_file(mut self, name: &str, contents: impl Into<Vec<u8>>) -> Self {
         let contents = contents.into();
-        self.files.push(SourceFile { name: name.into(), bytes: Some(contents.len() as u64), incidental: false });
+        self.files.push(SourceFile {
+            name: name.into(),
+            bytes: Some(contents.len() as u64),
+            incidental: false,
+        });
         self.contents.push(contents);
         self
     }

@@ -10,14 +10,17 @@ use crate::error::{Error, Result};
 fn without_grouping(number: &str) -> Option<String> {
     let (whole, fraction) = number.split_at(number.find('.').unwrap_or(number.len()));
     let groups: Vec<&str> = whole.split([',', '_', ' ', '\u{a0}', '\u{202f}']).collect();
-    let grouped = groups.len() == 1 || (matches!(groups[0].len(), 1..=3) && groups[1..].iter().all(|group| group.len() == 3));
+    let grouped = groups.len() == 1
+        || (matches!(groups[0].len(), 1..=3) && groups[1..].iter().all(|group| group.len() == 3));
     grouped.then(|| groups.concat() + fraction)
 }
 
 /// A count or an offset.
 pub fn parse_count(text: &str) -> Result<u64> {
     let count = without_grouping(text.trim()).and_then(|digits| digits.parse().ok());
-    count.ok_or_else(|| Error::bad_request(format!("{text:?} is not a whole number"), "Write it like 1234 or 1,234."))
+    count.ok_or_else(|| {
+        Error::bad_request(format!("{text:?} is not a whole number"), "Write it like 1234 or 1,234.")
+    })
 }
 
 /// A size in bytes. As in the settings of MySQL and PostgreSQL, `64M`, `64MB` and `64 MiB` are all 2^26.
@@ -28,14 +31,19 @@ pub fn parse_size(text: &str) -> Result<u64> {
         let (number, unit) = lower.split_at(lower.find(|c: char| c.is_alphabetic()).unwrap_or(lower.len()));
         let power = match unit.as_bytes() {
             b"" | b"b" | b"byte" | b"bytes" => 0,
-            [prefix] | [prefix, b'b' | b'i'] | [prefix, b'i', b'b'] => b"kmgt".iter().position(|known| known == prefix)? + 1,
+            [prefix] | [prefix, b'b' | b'i'] | [prefix, b'i', b'b'] => {
+                b"kmgt".iter().position(|known| known == prefix)? + 1
+            }
             _ => return None,
         };
         let number: f64 = without_grouping(number.trim())?.parse().ok()?;
         let bytes = number * (1u64 << (10 * power)) as f64;
-        ((0.0..LARGEST).contains(&bytes) && (power > 0 || bytes.fract() == 0.0)).then_some(bytes.round() as u64)
+        ((0.0..LARGEST).contains(&bytes) && (power > 0 || bytes.fract() == 0.0))
+            .then_some(bytes.round() as u64)
     };
-    parse().ok_or_else(|| Error::bad_request(format!("{text:?} is not a size"), "Write it like 64MB, 1.5 GiB or 65536."))
+    parse().ok_or_else(|| {
+        Error::bad_request(format!("{text:?} is not a size"), "Write it like 64MB, 1.5 GiB or 65536.")
+    })
 }
 
 /// A time, as microseconds since 1970. It is UTC unless it has an offset.
@@ -43,7 +51,8 @@ pub fn parse_time(text: &str) -> Result<u64> {
     let trimmed = text.trim().trim_matches(['\'', '"']);
     let time = parse_epoch(trimmed).or_else(|| parse_calendar(trimmed));
     time.and_then(|time| u64::try_from(time.as_microsecond()).ok()).ok_or_else(|| {
-        let remedy = "Write it like 2024-02-29 13:45:00 (UTC), 2024-02-29T14:45+01:00, or as seconds since 1970.";
+        let remedy =
+            "Write it like 2024-02-29 13:45:00 (UTC), 2024-02-29T14:45+01:00, or as seconds since 1970.";
         Error::bad_request(format!("{text:?} is not a time"), remedy)
     })
 }
@@ -73,14 +82,18 @@ fn parse_calendar(text: &str) -> Option<Timestamp> {
     let offset = pieces.offset().as_ref().map_or(Offset::UTC, PiecesOffset::to_numeric_offset);
     let at = pieces.date().to_datetime(pieces.time().unwrap_or_default());
     // A zone name alone says nothing without a zone database.
-    (pieces.time_zone_annotation().is_none() || pieces.offset().is_some()).then(|| offset.to_timestamp(at).ok())?
+    (pieces.time_zone_annotation().is_none() || pieces.offset().is_some())
+        .then(|| offset.to_timestamp(at).ok())?
 }
 
 /// `2024-02-29 13:45:00`, in UTC, with a fraction if there is one.
 pub fn format_time(micros: u64) -> String {
     let time = i64::try_from(micros).ok().and_then(|micros| Timestamp::from_microsecond(micros).ok());
     let digits = if micros.is_multiple_of(1_000_000) { 0 } else { 6 };
-    time.map_or_else(|| micros.to_string(), |time| format!("{:.digits$}", Offset::UTC.to_datetime(time)).replace('T', " "))
+    time.map_or_else(
+        || micros.to_string(),
+        |time| format!("{:.digits$}", Offset::UTC.to_datetime(time)).replace('T', " "),
+    )
 }
 
 /// `1.5 MiB`
@@ -101,7 +114,9 @@ mod tests {
 
     #[test]
     fn sizes_are_read_in_the_usual_spellings() {
-        for text in ["64MB", "64 MiB", "64m", " 64 mb ", "65536kB", "67108864", "67,108,864", "0.0625G", "'64MB'"] {
+        for text in
+            ["64MB", "64 MiB", "64m", " 64 mb ", "65536kB", "67108864", "67,108,864", "0.0625G", "'64MB'"]
+        {
             assert_eq!(parse_size(text), Ok(64 << 20), "{text}");
         }
         for text in ["", "MB", "1,5 GB", "-1", "1.5", "64 parsecs", "1e400", "inf", "9999999999T"] {

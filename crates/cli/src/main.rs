@@ -1,1 +1,77 @@
-fn main() {}
+//! The `binlogscope` command: a thin face of the engine for terminals and scripts.
+
+mod commands;
+mod filter;
+mod host;
+mod input;
+mod terminal;
+
+use std::process::ExitCode;
+
+use binlogscope_analyze::Error;
+use clap::{Parser, Subcommand};
+
+use commands::{recovery, reorder, replication, rows, slice, sql, summary, transactions};
+
+/// See what a MySQL or MariaDB binary log holds, and what it does downstream.
+#[derive(Parser)]
+#[command(
+    version,
+    after_help = "Exit status: 0 for a sound log, 1 for a damaged or unreadable one, 2 for wrong usage."
+)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Show findings, totals, throughput, sizes and tables
+    Summary(summary::Args),
+    /// List transactions
+    Transactions(transactions::Args),
+    /// List row changes with their values
+    Rows(rows::Args),
+    /// Write SQL that replays or undoes the changes
+    Sql(sql::Args),
+    /// Write a binlog that holds only the chosen transactions
+    Slice(slice::Args),
+    /// Show where the log can be cut, what to replay, and which XA transactions are in doubt
+    Recovery(recovery::Args),
+    /// Model what the log does to a system downstream
+    #[command(subcommand)]
+    Simulate(Model),
+}
+
+#[derive(Subcommand)]
+enum Model {
+    /// PostgreSQL's reorder buffer: what spills, and how much memory stops it
+    Reorder(reorder::Args),
+    #[command(flatten)]
+    Replication(replication::Model),
+}
+
+async fn run(command: Command) -> Result<ExitCode, Error> {
+    match command {
+        Command::Summary(args) => summary::run(args).await,
+        Command::Transactions(args) => transactions::run(args).await,
+        Command::Rows(args) => rows::run(args).await,
+        Command::Sql(args) => sql::run(args).await,
+        Command::Slice(args) => slice::run(args).await,
+        Command::Recovery(args) => recovery::run(args).await,
+        Command::Simulate(Model::Reorder(args)) => reorder::run(args).await,
+        Command::Simulate(Model::Replication(model)) => replication::run(model).await,
+    }
+}
+
+fn main() -> ExitCode {
+    const WRONG_USAGE: u8 = 2;
+    pollster::block_on(run(Cli::parse().command)).unwrap_or_else(|error| {
+        // The reader of the output has gone, as `head` does.
+        if error.code == Error::CANCELLED {
+            return ExitCode::SUCCESS;
+        }
+        terminal::complain("error", &error);
+        if error.code == Error::BAD_REQUEST { ExitCode::from(WRONG_USAGE) } else { ExitCode::FAILURE }
+    })
+}

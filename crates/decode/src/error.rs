@@ -64,7 +64,18 @@ impl ErrorKind {
     /// Whether nothing at all can be read from a file with this fault.
     pub fn is_refusal(self) -> bool {
         use ErrorKind::*;
-        matches!(self, Empty | NotABinlog | TextDump | IndexFile | Encrypted | InnodbBinlog | TooOld | PostgresWal | MsbuildLog)
+        matches!(
+            self,
+            Empty
+                | NotABinlog
+                | TextDump
+                | IndexFile
+                | Encrypted
+                | InnodbBinlog
+                | TooOld
+                | PostgresWal
+                | MsbuildLog
+        )
     }
 
     fn code_and_remedy(self) -> (&'static str, &'static str) {

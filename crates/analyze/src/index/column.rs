@@ -90,7 +90,9 @@ impl Column {
 #[test]
 fn every_width_returns_what_was_pushed() {
     let spreads = [0, 0xFF, 0x100, 0xFFFF, 0x1_0000, 0xFFFF_FFFF, 1 << 32, u64::MAX - 7];
-    let value = |index: usize| 7 + spreads[index / BLOCK % spreads.len()] / (1 + index as u64 % 3) * (index as u64 % 2);
+    let value = |index: usize| {
+        7 + spreads[index / BLOCK % spreads.len()] / (1 + index as u64 % 3) * (index as u64 % 2)
+    };
     let mut column = Column::default();
     (0..BLOCK * spreads.len() + 5).for_each(|index| column.push(value(index)));
     assert_eq!(column.len(), BLOCK * spreads.len() + 5);

@@ -197,7 +197,10 @@ impl Index {
 
     #[inline]
     pub fn start(&self, id: usize) -> Position {
-        Position { file: self.first_ids.partition_point(|&first| first <= id) - 1, offset: self.offset.get(id) }
+        Position {
+            file: self.first_ids.partition_point(|&first| first <= id) - 1,
+            offset: self.offset.get(id),
+        }
     }
 
     pub fn end(&self, id: usize) -> Position {
@@ -211,7 +214,11 @@ impl Index {
         let mut ids = self.ids_in(position.file);
         while !ids.is_empty() {
             let middle = ids.start.midpoint(ids.end);
-            ids = if self.offset.get(middle) < position.offset { middle + 1..ids.end } else { ids.start..middle };
+            ids = if self.offset.get(middle) < position.offset {
+                middle + 1..ids.end
+            } else {
+                ids.start..middle
+            };
         }
         ids.start
     }
@@ -230,7 +237,8 @@ impl Index {
     /// The places of a transaction's touches in the touch columns.
     #[inline]
     pub fn touch_range(&self, id: usize) -> std::ops::Range<usize> {
-        id.checked_sub(1).map_or(0, |previous| self.touches_end.get(previous) as usize)..self.touches_end.get(id) as usize
+        id.checked_sub(1).map_or(0, |previous| self.touches_end.get(previous) as usize)
+            ..self.touches_end.get(id) as usize
     }
 
     #[inline(always)]

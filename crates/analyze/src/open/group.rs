@@ -58,7 +58,8 @@ impl OpenGroup {
         }
         if let Some(facts) = part.gtid {
             let time = facts.time.filter(|&time| time <= LATEST_TIME);
-            record.gtid = facts.gtid.map(|(source, number)| Gtid { source: sources[source as usize], number });
+            record.gtid =
+                facts.gtid.map(|(source, number)| Gtid { source: sources[source as usize], number });
             record.gtid_flags = facts.flags;
             (record.last_committed, record.sequence_number) = (facts.last_committed, facts.sequence_number);
             (record.time, record.exact_time) = (time.unwrap_or(0), time.is_some());

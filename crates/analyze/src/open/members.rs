@@ -48,11 +48,16 @@ pub(super) async fn choose(host: &impl Host, log: &mut Log) -> Result<Vec<Member
     for (source, file) in files.iter().enumerate() {
         match probe(host, source).await {
             Ok(probe) => probes.push(probe),
-            Err(error) if error.code == Error::CANCELLED || files.len() == 1 => return Err(error.in_file(&file.name)),
+            Err(error) if error.code == Error::CANCELLED || files.len() == 1 => {
+                return Err(error.in_file(&file.name));
+            }
             Err(error) => {
-                let is_log = [ErrorKind::Encrypted, ErrorKind::TooOld, ErrorKind::InnodbBinlog].map(ErrorKind::code);
+                let is_log =
+                    [ErrorKind::Encrypted, ErrorKind::TooOld, ErrorKind::InnodbBinlog].map(ErrorKind::code);
                 let harmless = error.code == ErrorKind::IndexFile.code()
-                    || (file.incidental && !is_log.contains(&error.code.as_str()) && sequence_number(&file.name).is_none());
+                    || (file.incidental
+                        && !is_log.contains(&error.code.as_str())
+                        && sequence_number(&file.name).is_none());
                 let list = if harmless { &mut log.notices } else { &mut log.problems };
                 list.push(error.in_file(&file.name).into());
             }
@@ -69,13 +74,15 @@ pub(super) async fn choose(host: &impl Host, log: &mut Log) -> Result<Vec<Member
                     std::mem::swap(other, &mut probe);
                 }
                 let message = format!("this is a copy of {}, and is left out", files[other.source].name);
-                let notice = Error::new("duplicateFile", message, "Nothing: each transaction is counted once.");
+                let notice =
+                    Error::new("duplicateFile", message, "Nothing: each transaction is counted once.");
                 log.notices.push(notice.in_file(&files[probe.source].name).into());
             }
             None => kept.push(probe),
         }
     }
-    let follows_on = |at: usize| at.checked_sub(1).is_some_and(|before| are_neighbours(&kept[before], &kept[at]));
+    let follows_on =
+        |at: usize| at.checked_sub(1).is_some_and(|before| are_neighbours(&kept[before], &kept[at]));
     let member = |(at, probe): (usize, &Probe)| Member {
         source: probe.source,
         wrapper: probe.wrapper,
@@ -97,12 +104,14 @@ fn sort(probes: &mut [Probe], host: &impl Host) {
     let name = |probe: &Probe| &host.files()[probe.source].name;
     // A file with no last event is its server's newest.
     let number = |probe: &Probe| probe.number.unwrap_or(u64::MAX);
-    let gtids = |probe: &Probe| probe.previous_gtids.runs().map(|(_, run)| u128::from(*run.end())).sum::<u128>();
+    let gtids =
+        |probe: &Probe| probe.previous_gtids.runs().map(|(_, run)| u128::from(*run.end())).sum::<u128>();
     let one_sequence = probes.iter().all(|probe| probe.number.is_some())
         && probes.iter().any(|probe| probe.description.is_none());
     probes.sort_by_cached_key(|probe| {
         // Without its description, only its number can place a file.
-        let start = if one_sequence { (None, None, 0) } else { (created(probe), server(probe), gtids(probe)) };
+        let start =
+            if one_sequence { (None, None, 0) } else { (created(probe), server(probe), gtids(probe)) };
         (start, number(probe), name(probe).len(), name(probe).clone())
     });
 }
@@ -110,7 +119,8 @@ fn sort(probes: &mut [Probe], host: &impl Host) {
 fn are_copies(a: &Probe, b: &Probe) -> bool {
     const IN_USE_FLAG_AT: usize = 21;
     let same_number = a.number.zip(b.number).is_none_or(|(a, b)| a == b);
-    let same_bytes = a.head.iter().zip(&b.head).enumerate().all(|(at, (a, b))| a == b || at == IN_USE_FLAG_AT);
+    let same_bytes =
+        a.head.iter().zip(&b.head).enumerate().all(|(at, (a, b))| a == b || at == IN_USE_FLAG_AT);
     a.description.is_some() && same_number && same_bytes
 }
 
@@ -121,7 +131,9 @@ fn completeness(probe: &Probe) -> (bool, bool, u64) {
 }
 
 fn are_neighbours(a: &Probe, b: &Probe) -> bool {
-    b.relay && server(a) == server(b) && a.number.zip(b.number).is_none_or(|(a, b)| a.checked_add(1) == Some(b))
+    b.relay
+        && server(a) == server(b)
+        && a.number.zip(b.number).is_none_or(|(a, b)| a.checked_add(1) == Some(b))
 }
 
 async fn probe(host: &impl Host, source: usize) -> Result<Probe> {
@@ -141,7 +153,8 @@ async fn probe(host: &impl Host, source: usize) -> Result<Probe> {
     if host.files().len() > 1 && probe.wrapper.is_none() && file.bytes.is_some() {
         let mut tail = Vec::new();
         host.read(source, probe.bytes.saturating_sub(TAIL_BYTES), TAIL_BYTES as usize, &mut tail).await?;
-        probe.number = next_number(&tail).and_then(|next| next.checked_sub(1)).or(probe.number);
+        probe.number =
+            next_number(&tail, server(&probe)).and_then(|next| next.checked_sub(1)).or(probe.number);
     }
     Ok(probe)
 }
@@ -172,7 +185,9 @@ fn read_head(probe: &mut Probe) -> Result<()> {
             Some(bytes) => decoder.push(bytes),
             None => decoder.finish(),
         };
-        while verdict.is_none() && let Some(item) = items.next() {
+        while verdict.is_none()
+            && let Some(item) = items.next()
+        {
             verdict = look(item);
         }
         if verdict.is_some() {
@@ -183,10 +198,14 @@ fn read_head(probe: &mut Probe) -> Result<()> {
     verdict.unwrap_or(Ok(()))
 }
 
-/// The number of the file that a Rotate event at the very end names.
-fn next_number(tail: &[u8]) -> Option<u64> {
+/// The number of the file that a Rotate event at the very end names. In a relay log, the source's do not count.
+fn next_number(tail: &[u8], server: Option<u32>) -> Option<u64> {
     let event = (0..tail.len()).map(|at| &tail[at..]).find(|rest| {
-        Header::parse(rest).is_some_and(|header| header.kind == EventType::ROTATE && header.length as usize == rest.len())
+        Header::parse(rest).is_some_and(|header| {
+            header.kind == EventType::ROTATE
+                && server.is_none_or(|id| id == header.server_id)
+                && header.length as usize == rest.len()
+        })
     })?;
     let name = event.get(Header::BYTES + 8..)?;
     let number = |name: &[u8]| sequence_number(std::str::from_utf8(name).ok()?);

@@ -49,7 +49,8 @@ impl Merger {
 
     pub fn merge(&mut self, piece: IndexPiece) -> Result<()> {
         let maps = piece.maps.into_iter().map(|map| self.map_number(map)).collect::<Result<Vec<u32>>>()?;
-        let schemas: Vec<u32> = piece.schemas.iter().map(|name| self.log.index.schemas.number(name)).collect();
+        let schemas: Vec<u32> =
+            piece.schemas.iter().map(|name| self.log.index.schemas.number(name)).collect();
         self.log.event_counts.resize(256, 0);
         for (total, count) in self.log.event_counts.iter_mut().zip(piece.event_counts) {
             *total += u64::from(count);
@@ -123,13 +124,20 @@ impl Merger {
         match fact {
             FileFact::Description { server_version, server_id, format, in_use, relay } => {
                 if file.formats.is_empty() {
-                    (file.in_use, file.relay) = (in_use, relay);
+                    (file.in_use, file.relay, file.server_id) = (in_use, relay, Some(server_id));
                 }
-                (file.server_version, file.server_id) = (Some(server_version), Some(server_id));
+                file.server_version = Some(server_version);
                 file.formats.push((offset, format));
             }
-            FileFact::PreviousGtids(set) => file.previous_gtids = file.previous_gtids.take().or(set.parse().ok()),
-            FileFact::Rotate(next) => ending = Ending::Rotate(next),
+            FileFact::PreviousGtids(set) => {
+                file.previous_gtids = file.previous_gtids.take().or(set.parse().ok())
+            }
+            FileFact::Rotate { next, server_id } => {
+                // A relay log has its source's too.
+                if !file.relay || file.server_id == Some(server_id) {
+                    ending = Ending::Rotate(next);
+                }
+            }
             FileFact::Stop => ending = Ending::Stop,
             FileFact::Incident(message) => {
                 let message = format!("the server logged that changes are missing here: {message}");

@@ -61,6 +61,11 @@ impl Log {
         Ok(log)
     }
 
+    /// A log with nothing in it but the reason why it could not be opened.
+    pub fn unreadable(error: Error) -> Self {
+        Self { problems: vec![error.into()], ..Self::default() }
+    }
+
     /// Replaces the dumps that name the columns.
     pub fn set_schema(&mut self, dumps: &[Vec<u8>]) -> Result<()> {
         self.catalog = catalog(dumps, self)?;
@@ -80,7 +85,8 @@ async fn read(host: &impl Host, fractional_digits: Vec<FractionalDigits>) -> Res
     }));
 
     let mut merger = Merger::new(log);
-    let mut pieces = Pipeline::opening(&members, host, WorkerPlan { task: IndexTask::default(), fractional_digits });
+    let mut pieces =
+        Pipeline::opening(&members, host, WorkerPlan { task: IndexTask::default(), fractional_digits });
     while let Some(piece) = pieces.next().await? {
         merger.merge(piece)?;
         if let Some((bytes, wrapper_fault)) = pieces.origin().file_end.clone() {
@@ -91,7 +97,8 @@ async fn read(host: &impl Host, fractional_digits: Vec<FractionalDigits>) -> Res
     let mut log = merger.finish();
     if log.is_empty() && log.files.iter().all(|file| file.formats.is_empty()) {
         let first = log.problems.into_iter().chain(log.notices).next();
-        return Err(first.map_or_else(|| Error::bad_request("there is no file to open", "Give a binlog."), Error::from));
+        return Err(first
+            .map_or_else(|| Error::bad_request("there is no file to open", "Give a binlog."), Error::from));
     }
     let notices = sequence::notices(&log);
     log.notices.extend(notices);
@@ -113,11 +120,15 @@ fn catalog(dumps: &[Vec<u8>], log: &Log) -> Result<Catalog> {
 
 fn fractional_digits(catalog: &Catalog) -> Vec<FractionalDigits> {
     let tables = catalog.fractional_digits().into_iter();
-    tables.map(|(table, digits)| FractionalDigits { schema: table.schema, name: table.name, digits }).collect()
+    tables
+        .map(|(table, digits)| FractionalDigits { schema: table.schema, name: table.name, digits })
+        .collect()
 }
 
 /// An empty schema stands for any.
 fn digits_of<'a>(tables: &'a [FractionalDigits], map: &TableMap) -> Option<&'a FractionalDigits> {
-    let is_it = |table: &&FractionalDigits| table.name == map.name && (table.schema == map.schema || table.schema.is_empty());
+    let is_it = |table: &&FractionalDigits| {
+        table.name == map.name && (table.schema == map.schema || table.schema.is_empty())
+    };
     map.lacks_fractional_digits().then(|| tables.iter().rev().find(is_it))?
 }

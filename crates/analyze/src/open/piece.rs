@@ -33,7 +33,11 @@ pub(super) enum Entry {
     End,
     Damage(Error),
     /// An event that is in no group.
-    Loose { offset: u64, end: u64, fact: Box<FileFact> },
+    Loose {
+        offset: u64,
+        end: u64,
+        fact: Box<FileFact>,
+    },
 }
 
 /// The sums over some events of the open group.
@@ -97,10 +101,19 @@ pub(super) enum Mark {
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) enum FileFact {
-    Description { server_version: String, server_id: u32, format: Format, in_use: bool, relay: bool },
+    Description {
+        server_version: String,
+        server_id: u32,
+        format: Format,
+        in_use: bool,
+        relay: bool,
+    },
     /// The set, as text.
     PreviousGtids(String),
-    Rotate(String),
+    Rotate {
+        next: String,
+        server_id: u32,
+    },
     Stop,
     Incident(String),
     Nothing,

@@ -15,7 +15,11 @@ pub(super) fn notices(log: &Log) -> Vec<Problem> {
             Some(before) => gap(log, before, file),
             None if last_of_server.len() > 1 => {
                 let message = format!("this log is from another server (id {server}) than those before it");
-                Some(Error::new("mixedServers", message, "Open one server's logs at a time, or a replicated transaction counts twice."))
+                Some(Error::new(
+                    "mixedServers",
+                    message,
+                    "Open one server's logs at a time, or a replicated transaction counts twice.",
+                ))
             }
             None => None,
         };
@@ -34,7 +38,9 @@ fn next_number(file: &LogFile) -> Option<u64> {
 
 fn gap(log: &Log, before: usize, file: &LogFile) -> Option<Error> {
     let earlier = &log.files[before];
-    let missing_files = next_number(earlier).zip(next_number(file)).map(|(due, after)| after.saturating_sub(due.saturating_add(1)));
+    let missing_files = next_number(earlier)
+        .zip(next_number(file))
+        .map(|(due, after)| after.saturating_sub(due.saturating_add(1)));
     let what = match (missing_files, &earlier.ending) {
         (Some(1), Ending::Rotate(next)) => next.clone(),
         (Some(1), _) => "a file".into(),
@@ -44,7 +50,9 @@ fn gap(log: &Log, before: usize, file: &LogFile) -> Option<Error> {
             let mut known = earlier.previous_gtids.clone()?;
             known.extend(&log.gtid_set(&Selection::of_range(log.ids_in(before))));
             let missing = file.previous_gtids.as_ref()?.difference(&known);
-            if missing.is_empty() || log.problems.iter().any(|problem| problem.file.as_deref() == Some(&earlier.name)) {
+            if missing.is_empty()
+                || log.problems.iter().any(|problem| problem.file.as_deref() == Some(&earlier.name))
+            {
                 return None;
             }
             format!("the file with {missing}")

@@ -129,7 +129,9 @@ impl State {
                 relay: description.relay,
             },
             EventData::PreviousGtids(set) => FileFact::PreviousGtids(set.to_string()),
-            EventData::Rotate(name) => FileFact::Rotate(text(name)),
+            EventData::Rotate(name) => {
+                FileFact::Rotate { next: text(name), server_id: event.header.server_id }
+            }
             EventData::Incident(message) => FileFact::Incident(text(message)),
             _ if event.header.kind == EventType::STOP => FileFact::Stop,
             _ => FileFact::Nothing,
@@ -157,9 +159,15 @@ impl State {
             EventData::XaPrepare(prepare) if prepare.one_phase => {
                 self.mark(Trait::XaCommit, Some(Mark::Xa(prepare.id, XaAction::OnePhaseCommit)));
             }
-            EventData::XaPrepare(prepare) => self.mark(Trait::XaPrepare, Some(Mark::Xa(prepare.id, XaAction::Prepare))),
+            EventData::XaPrepare(prepare) => {
+                self.mark(Trait::XaPrepare, Some(Mark::Xa(prepare.id, XaAction::Prepare)))
+            }
             EventData::Incident(_) => self.part.traits.add(Trait::Incident),
-            _ if matches!(event.header.kind, EventType::LOAD | EventType::NEW_LOAD | EventType::EXEC_LOAD) => {
+            _ if matches!(
+                event.header.kind,
+                EventType::LOAD | EventType::NEW_LOAD | EventType::EXEC_LOAD
+            ) =>
+            {
                 self.part.traits.add(Trait::Statements);
             }
             _ => {}
@@ -231,7 +239,9 @@ impl State {
         let (used, touches) = (&mut self.map_uses[table.slot()], &mut self.piece.touches);
         if used.piece != piece {
             *used = MapUse { piece, map: self.piece.maps.len() as u32, touch: usize::MAX };
-            self.piece.maps.push(MapBytes { description: table.description().into(), mariadb: table.mariadb });
+            self.piece
+                .maps
+                .push(MapBytes { description: table.description().into(), mariadb: table.mariadb });
         }
         if !(touches.len() - self.part.touches as usize..touches.len()).contains(&used.touch) {
             used.touch = touches.len();
@@ -286,6 +296,8 @@ impl State {
         }
         // A clock that was set back makes the time negative.
         let ran = i32::try_from(query.exec_seconds).map_or(0, i32::unsigned_abs);
-        self.part.times.add(Times { statement_end: event.header.seconds.saturating_add(ran), ..Times::default() });
+        self.part
+            .times
+            .add(Times { statement_end: event.header.seconds.saturating_add(ran), ..Times::default() });
     }
 }

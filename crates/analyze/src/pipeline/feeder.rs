@@ -36,7 +36,12 @@ pub(super) enum Feeder<'a> {
 }
 
 impl Feeder<'_> {
-    pub async fn next(&mut self, host: &impl Host, chunk: Vec<u8>, profile: &mut Profile) -> Result<Option<Fed>> {
+    pub async fn next(
+        &mut self,
+        host: &impl Host,
+        chunk: Vec<u8>,
+        profile: &mut Profile,
+    ) -> Result<Option<Fed>> {
         match self {
             Self::Files(files) => files.next(host, chunk, profile).await,
             Self::Transactions(transactions) => transactions.next(host, chunk).await,
@@ -62,7 +67,12 @@ impl<'a> Files<'a> {
         Self { members, file: 0, source: None, splitter: Splitter::new(), done_before: 0 }
     }
 
-    async fn next(&mut self, host: &impl Host, mut chunk: Vec<u8>, profile: &mut Profile) -> Result<Option<Fed>> {
+    async fn next(
+        &mut self,
+        host: &impl Host,
+        mut chunk: Vec<u8>,
+        profile: &mut Profile,
+    ) -> Result<Option<Fed>> {
         let Some(member) = self.members.get(self.file) else { return Ok(None) };
         let source = self.source.get_or_insert_with(|| Source::new(member.source, member.wrapper));
         let (clock, offset) = (host.clock(), self.splitter.offset());
@@ -72,10 +82,12 @@ impl<'a> Files<'a> {
 
         let (mut batch, continues) = start_batch(&mut self.splitter);
         self.splitter.feed(&chunk, 0..chunk.len(), &mut batch);
-        let mut origin = Origin { file: self.file, done: self.done_before + source.file_offset, file_end: None };
+        let mut origin =
+            Origin { file: self.file, done: self.done_before + source.file_offset, file_end: None };
         if chunk.len() < host.chunk_bytes() || self.splitter.has_refused() {
             self.file += 1;
-            self.splitter.end_file(self.members.get(self.file).is_some_and(|next| next.follows_on), &mut batch);
+            self.splitter
+                .end_file(self.members.get(self.file).is_some_and(|next| next.follows_on), &mut batch);
             origin.file_end = Some((offset + chunk.len() as u64, source.fault()));
             (self.done_before, self.source) = (origin.done, None);
         }
@@ -110,7 +122,16 @@ pub(super) struct Transactions<'a> {
 impl<'a> Transactions<'a> {
     pub fn new(log: &'a Log, selection: &'a Selection) -> Self {
         let last_end = selection.last().map(|id| log.index.end(id)).unwrap_or_default();
-        Self { log, selection, next_id: 0, stretch: None, last_end, source: None, splitter: Splitter::new(), done: 0 }
+        Self {
+            log,
+            selection,
+            next_id: 0,
+            stretch: None,
+            last_end,
+            source: None,
+            splitter: Splitter::new(),
+            done: 0,
+        }
     }
 
     fn next_stretch(&mut self, enough_bytes: u64) -> Option<Stretch> {
@@ -151,7 +172,12 @@ impl<'a> Transactions<'a> {
         let chunk_end = Position { offset: base.offset + length as u64, ..base };
         while let Some(mut stretch) = self.stretch.filter(|stretch| stretch.at < chunk_end) {
             if let Some(id) = stretch.first.take() {
-                self.splitter.seek(stretch.at.offset, file.format_at(stretch.at.offset), id as u64, &mut batch);
+                self.splitter.seek(
+                    stretch.at.offset,
+                    file.format_at(stretch.at.offset),
+                    id as u64,
+                    &mut batch,
+                );
             }
             let to = stretch.end.min(chunk_end);
             let range = (stretch.at.offset - base.offset) as usize..(to.offset - base.offset) as usize;

@@ -82,7 +82,14 @@ impl<'a, H: Host, T: Task> Pipeline<'a, H, T> {
         Self::start(host, Feeder::Files(Files::new(members)), names, plan, workers, bytes.unwrap_or(0))
     }
 
-    fn start(host: &'a H, feeder: Feeder<'a>, names: Vec<&'a str>, plan: WorkerPlan<T>, workers: usize, total: u64) -> Self {
+    fn start(
+        host: &'a H,
+        feeder: Feeder<'a>,
+        names: Vec<&'a str>,
+        plan: WorkerPlan<T>,
+        workers: usize,
+        total: u64,
+    ) -> Self {
         Self {
             host,
             feeder,

@@ -47,7 +47,13 @@ impl Source {
     }
 
     /// As [`Host::read`]. A broken wrapper ends the log early, and leaves a [`fault`](Self::fault).
-    pub async fn read(&mut self, host: &impl Host, offset: u64, length: usize, buffer: &mut Vec<u8>) -> Result<()> {
+    pub async fn read(
+        &mut self,
+        host: &impl Host,
+        offset: u64,
+        length: usize,
+        buffer: &mut Vec<u8>,
+    ) -> Result<()> {
         let name = &host.files()[self.file].name;
         let Some(wrapper) = self.wrapper else {
             host.read(self.file, offset, length, buffer).await.map_err(|error| error.in_file(name))?;
@@ -113,7 +119,15 @@ impl Unwrapping {
                 Codec::Zstd { context, frame_is_open: false }
             }
         };
-        Self { codec, wrapped: Vec::new(), consumed: 0, plain: Vec::new(), offset: 0, ended: false, fault: None }
+        Self {
+            codec,
+            wrapped: Vec::new(),
+            consumed: 0,
+            plain: Vec::new(),
+            offset: 0,
+            ended: false,
+            fault: None,
+        }
     }
 
     fn drop_before(&mut self, offset: u64) {
@@ -128,7 +142,8 @@ impl Unwrapping {
         let before = self.plain.len();
         let consumed = match &mut self.codec {
             Codec::Gzip(decoder) => {
-                let consumed = if input.is_empty() { decoder.try_finish().map(|()| 0) } else { decoder.write(input) };
+                let consumed =
+                    if input.is_empty() { decoder.try_finish().map(|()| 0) } else { decoder.write(input) };
                 self.plain.append(decoder.get_mut());
                 consumed.map_err(|error| error.to_string())
             }
@@ -136,7 +151,9 @@ impl Unwrapping {
             Codec::Zstd { context, frame_is_open } => {
                 self.plain.reserve(WRAPPED_READ_BYTES);
                 let mut from = InBuffer::around(input);
-                match context.decompress_stream(&mut OutBuffer::around_pos(&mut self.plain, before), &mut from) {
+                match context
+                    .decompress_stream(&mut OutBuffer::around_pos(&mut self.plain, before), &mut from)
+                {
                     Ok(_) if input.is_empty() && self.plain.len() == before => Err("it is cut short".into()),
                     Ok(hint) => {
                         *frame_is_open = hint != 0;

@@ -117,7 +117,9 @@ impl<T: Task> Worker<T> {
                         || kind == EventType::TRANSACTION_PAYLOAD
                         || (self.inflating && event.format().is_mariadb());
                 }
-                Item::Damage(error) if !T::SEES_DAMAGE => return Err(Error::file_changed().at(error.offset())),
+                Item::Damage(error) if !T::SEES_DAMAGE => {
+                    return Err(Error::file_changed().at(error.offset()));
+                }
                 _ => {}
             }
             self.task.item(&item)?;

@@ -38,7 +38,11 @@ pub struct DdlPage {
 impl Log {
     pub fn ddl_page(&self, request: &DdlRequest) -> Result<DdlPage> {
         let (filter, selection) = (&request.filter, self.select(&request.filter)?);
-        let chosen: Vec<_> = self.ddl.iter().filter(|ddl| selection.contains(ddl.transaction) && filter.admits_ddl(ddl)).collect();
+        let chosen: Vec<_> = self
+            .ddl
+            .iter()
+            .filter(|ddl| selection.contains(ddl.transaction) && filter.admits_ddl(ddl))
+            .collect();
         let statements = chosen[page(request.start, request.count, chosen.len())].iter().map(|ddl| {
             let record = self.record(ddl.transaction);
             DdlStatement {

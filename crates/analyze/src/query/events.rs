@@ -104,7 +104,8 @@ impl EventSummary {
                 summary.rows = Some(rows.total()?);
             }
             EventData::Query(query) => {
-                summary.statement = Some(shortened(query.text, query.session().client_collation, LISTED_TEXT_BYTES));
+                summary.statement =
+                    Some(shortened(query.text, query.session().client_collation, LISTED_TEXT_BYTES));
             }
             EventData::RowsQuery(text) => summary.statement = Some(shortened(text, None, LISTED_TEXT_BYTES)),
             _ => {}
@@ -172,15 +173,23 @@ impl Log {
 
     pub async fn event(&self, host: &impl Host, request: &EventRequest) -> Result<EventDetail> {
         let (selection, index) = (self.select_one(request.transaction)?, request.index);
-        let task = EventsTask { wanted: index..index.saturating_add(1), detailed: true, ..EventsTask::default() };
+        let task =
+            EventsTask { wanted: index..index.saturating_add(1), detailed: true, ..EventsTask::default() };
         let detail = self.find_events(host, &selection, task).await?.pop().and_then(|(_, detail)| detail);
         detail.ok_or_else(|| Error::not_found(format!("the transaction has no event with the index {index}")))
     }
 
-    async fn find_events(&self, host: &impl Host, selection: &Selection, task: EventsTask) -> Result<<EventsTask as Task>::Piece> {
+    async fn find_events(
+        &self,
+        host: &impl Host,
+        selection: &Selection,
+        task: EventsTask,
+    ) -> Result<<EventsTask as Task>::Piece> {
         let (wanted, mut found) = (task.wanted.len(), Vec::new());
         let mut pieces = Pipeline::new(self, host, selection, task).in_one_task();
-        while found.len() < wanted && let Some(piece) = pieces.next().await? {
+        while found.len() < wanted
+            && let Some(piece) = pieces.next().await?
+        {
             found.extend(piece);
         }
         Ok(found)

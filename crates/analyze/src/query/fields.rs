@@ -113,14 +113,19 @@ fn context_fields(event: &Event, fields: &mut Fields) {
     let number = |at: usize| body.get(at..)?.first_chunk().copied().map(u64::from_le_bytes);
     match event.header.kind {
         EventType::INTVAR => {
-            fields.add_if_logged(if body.first() == Some(&1) { "LAST_INSERT_ID" } else { "INSERT_ID" }, number(1));
+            fields.add_if_logged(
+                if body.first() == Some(&1) { "LAST_INSERT_ID" } else { "INSERT_ID" },
+                number(1),
+            );
         }
         EventType::RAND => {
             fields.add_if_logged("RAND_SEED1", number(0));
             fields.add_if_logged("RAND_SEED2", number(8));
         }
         EventType::USER_VAR => {
-            let name = body.split_first_chunk().and_then(|(&length, rest)| rest.get(..u32::from_le_bytes(length) as usize));
+            let name = body
+                .split_first_chunk()
+                .and_then(|(&length, rest)| rest.get(..u32::from_le_bytes(length) as usize));
             fields.add_if_logged("Variable", name.map(String::from_utf8_lossy));
         }
         _ => {}

@@ -157,7 +157,9 @@ impl Scope {
     pub fn admits(&self, touch: &Touch) -> bool {
         let [insert, update, delete] = self.operations;
         self.maps[touch.map as usize]
-            && ((insert && touch.inserted > 0) || (update && touch.updated > 0) || (delete && touch.deleted > 0))
+            && ((insert && touch.inserted > 0)
+                || (update && touch.updated > 0)
+                || (delete && touch.deleted > 0))
     }
 }
 
@@ -188,7 +190,9 @@ impl Log {
         let index = &self.index;
         let first_from = |file, offset| index.first_from(Position { file, offset });
         let mut ids = filter.start_position.map_or(0, |offset| first_from(0, offset))
-            ..filter.stop_position.map_or(self.len(), |offset| first_from(self.files.len() - 1, offset));
+            ..filter
+                .stop_position
+                .map_or(self.len(), |offset| first_from(self.files.len().saturating_sub(1), offset));
         if let Some(id) = filter.transaction {
             ids = ids.start.max(id)..ids.end.min(id.saturating_add(1));
         }
@@ -225,7 +229,8 @@ impl Log {
         selection.retain(|id| {
             let found = index.gtid_source.get_optional(id).is_some_and(|source| {
                 let (runs, number) = (&runs[source as usize], index.gtid_number.get(id));
-                runs.get(runs.partition_point(|run| *run.end() < number)).is_some_and(|run| run.contains(&number))
+                runs.get(runs.partition_point(|run| *run.end() < number))
+                    .is_some_and(|run| run.contains(&number))
             });
             found == inside
         });
@@ -233,7 +238,8 @@ impl Log {
 
     fn retain_by_changes(&self, selection: &mut Selection, filter: &Filter) {
         let (index, scope) = (&self.index, Scope::new(self, filter));
-        let ddl: Vec<usize> = self.ddl.iter().filter(|ddl| filter.admits_ddl(ddl)).map(|ddl| ddl.transaction).collect();
+        let ddl: Vec<usize> =
+            self.ddl.iter().filter(|ddl| filter.admits_ddl(ddl)).map(|ddl| ddl.transaction).collect();
         // As in mysqlbinlog, a statement belongs to its default database. Its tables are not known.
         let by_statement = |schema: &String| {
             filter.admits_operation(FilterOperation::Statement) && filter.admits_table(schema, "")
@@ -243,7 +249,8 @@ impl Log {
             let passes = |at| scope.maps[index.touch_map.get(at) as usize] && scope.admits(&index.touch(at));
             index.touch_range(id).any(passes)
                 || index.schema.get_optional(id).is_some_and(|schema| {
-                    (schemas[schema as usize] && index.traits(id).has(Trait::Statements)) || ddl.binary_search(&id).is_ok()
+                    (schemas[schema as usize] && index.traits(id).has(Trait::Statements))
+                        || ddl.binary_search(&id).is_ok()
                 })
         });
     }

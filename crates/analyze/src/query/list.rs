@@ -120,7 +120,14 @@ impl Log {
         let tables = touches.into_iter().map(|touch| {
             let map = &self.maps[touch.map as usize];
             let crate::index::Touch { inserted, updated, deleted, bytes, .. } = touch;
-            TransactionTable { schema: map.schema.clone(), name: map.name.clone(), inserted, updated, deleted, bytes }
+            TransactionTable {
+                schema: map.schema.clone(),
+                name: map.name.clone(),
+                inserted,
+                updated,
+                deleted,
+                bytes,
+            }
         });
         Transaction {
             id,

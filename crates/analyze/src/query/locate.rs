@@ -30,9 +30,12 @@ pub struct Located {
 impl Log {
     pub fn locate(&self, request: &LocateRequest) -> Result<Located> {
         let id = self.find(&request.target)?;
-        let (selection, order) = (self.select(&request.filter)?, self.order(request.sort, request.descending));
+        let (selection, order) =
+            (self.select(&request.filter)?, self.order(request.sort, request.descending));
         let key = (order.value(id), id);
-        let rank = selection.contains(id).then(|| selection.ids().filter(|&other| (order.value(other), other) < key).count());
+        let rank = selection
+            .contains(id)
+            .then(|| selection.ids().filter(|&other| (order.value(other), other) < key).count());
         Ok(Located { transaction: self.transaction(id), rank })
     }
 
@@ -40,15 +43,22 @@ impl Log {
     pub fn find(&self, target: &str) -> Result<usize> {
         let target = target.trim();
         if let Some(position) = self.position(target) {
-            let next = self.index.first_from(Position { offset: position.offset.saturating_add(1), ..position });
+            let next =
+                self.index.first_from(Position { offset: position.offset.saturating_add(1), ..position });
             let holder = next.checked_sub(1).filter(|&id| self.end(id) > position);
-            let follower = (next < self.len() && position.offset < self.files[position.file].bytes).then_some(next);
-            return holder.or(follower).ok_or_else(|| Error::not_found(format!("no transaction is at {target}")));
+            let follower =
+                (next < self.len() && position.offset < self.files[position.file].bytes).then_some(next);
+            return holder
+                .or(follower)
+                .ok_or_else(|| Error::not_found(format!("no transaction is at {target}")));
         }
         let filter = Filter { include_gtids: Some(target.into()), ..Filter::default() };
         if filter.check().is_err() {
             let message = format!("{target:?} is neither a GTID nor a position in this log");
-            return Err(Error::bad_request(message, "Give a GTID, an offset such as 1234, or binlog.000042:1234."));
+            return Err(Error::bad_request(
+                message,
+                "Give a GTID, an offset such as 1234, or binlog.000042:1234.",
+            ));
         }
         let found = self.select(&filter)?.first_from(0);
         found.ok_or_else(|| Error::not_found(format!("no transaction has the GTID {target}")))
@@ -64,7 +74,8 @@ impl Log {
             name.trim_end_matches(".gz").trim_end_matches(".zst").to_owned()
         };
         let exact = self.files.iter().position(|file| file.name == name);
-        let file = exact.or_else(|| self.files.iter().position(|file| base_name(&file.name) == base_name(name.trim())))?;
+        let file = exact
+            .or_else(|| self.files.iter().position(|file| base_name(&file.name) == base_name(name.trim())))?;
         Some(Position { file, offset: parse_count(offset).ok()? })
     }
 }

@@ -75,7 +75,8 @@ fn sampled(selection: &Selection, stride: usize) -> impl Iterator<Item = usize> 
 #[test]
 fn a_window_is_a_slice_of_the_full_sort() {
     let selection = Selection::of_range(5..200_005);
-    let orders: [fn(usize) -> u64; 3] = [|_| 7, |id| (id % 4) as u64, |id| (id as u64).wrapping_mul(2_654_435_761) % 9973];
+    let orders: [fn(usize) -> u64; 3] =
+        [|_| 7, |id| (id % 4) as u64, |id| (id as u64).wrapping_mul(2_654_435_761) % 9973];
     for value in orders {
         let mut sorted: Vec<Key> = selection.ids().map(|id| (value(id), id)).collect();
         sorted.sort_unstable();

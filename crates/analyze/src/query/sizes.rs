@@ -96,7 +96,8 @@ impl Log {
         for id in selection.ids() {
             let (size, time) = (column.get(id), times.get(id));
             fine[bin(size, FINE_BITS) - lowest_fine] += 1;
-            let bucket = (((time - first) as i64 as f64 * buckets_per_micro) as u32 as usize).min(buckets - 1);
+            let bucket =
+                (((time - first) as i64 as f64 * buckets_per_micro) as u32 as usize).min(buckets - 1);
             let cell = &mut cells[bucket * rows + bin(size, PLOT_BITS) - lowest_row];
             cell.count += 1;
             if size > cell.size || cell.count == 1 {
@@ -106,7 +107,8 @@ impl Log {
         cells.retain(|cell| cell.count > 0);
         cells.sort_unstable_by_key(|cell| (cell.time, cell.id));
 
-        let fine: Vec<SizeBin> = (lowest_fine..).zip(fine).map(|(at, count)| sized(at, FINE_BITS, count)).collect();
+        let fine: Vec<SizeBin> =
+            (lowest_fine..).zip(fine).map(|(at, count)| sized(at, FINE_BITS, count)).collect();
         let percentile = |percent: u64| {
             let rank = (selection.len() as u64 * percent).div_ceil(100) - 1;
             size_at_rank(selection, column, &fine, rank)
@@ -124,7 +126,8 @@ fn sized(bin: usize, bits: u32, count: u64) -> SizeBin {
 fn histogram(fine: &[SizeBin]) -> Vec<SizeBin> {
     let coarse = |fine: &SizeBin| bin(fine.min, HISTOGRAM_BITS);
     let bins = fine.chunk_by(|a, b| coarse(a) == coarse(b));
-    bins.map(|parts| sized(coarse(&parts[0]), HISTOGRAM_BITS, parts.iter().map(|part| part.count).sum())).collect()
+    bins.map(|parts| sized(coarse(&parts[0]), HISTOGRAM_BITS, parts.iter().map(|part| part.count).sum()))
+        .collect()
 }
 
 fn size_at_rank(selection: &Selection, column: &Column, fine: &[SizeBin], mut rank: u64) -> u64 {

@@ -47,6 +47,7 @@ pub struct FileSummary {
     pub bytes: u64,
     /// For a relay log, the source's. Null if the file's start is damaged.
     pub server_version: Option<String>,
+    /// Of the server that wrote the file.
     pub server_id: Option<u32>,
     pub checksums: bool,
     pub relay: bool,
@@ -111,7 +112,8 @@ pub(crate) fn event_name(kind: EventType) -> String {
 impl Log {
     pub fn summary(&self, filter: &Filter) -> Result<Summary> {
         let selection = self.select(filter)?;
-        let Totals { transactions, rows, bytes, uncompressed_bytes, events, start_time, end_time } = self.totals(&selection);
+        let Totals { transactions, rows, bytes, uncompressed_bytes, events, start_time, end_time } =
+            self.totals(&selection);
         let counts = (0..=u8::MAX).zip(&self.event_counts).filter(|&(_, &count)| count > 0);
         Ok(Summary {
             format_version: FORMAT_VERSION,
@@ -126,7 +128,9 @@ impl Log {
             gtid_set: self.gtid_set(&selection).to_string(),
             compression: self.compression(&selection),
             tables: self.tables(filter)?,
-            event_types: counts.map(|(code, &count)| EventTypeCount { code, name: event_name(EventType(code)), count }).collect(),
+            event_types: counts
+                .map(|(code, &count)| EventTypeCount { code, name: event_name(EventType(code)), count })
+                .collect(),
             partial: !self.problems.is_empty(),
             problems: self.problems.clone(),
             notices: self.notices.clone(),
@@ -218,12 +222,25 @@ impl Log {
             }
         }
         let scope = Scope::new(self, filter);
-        let shown = self.maps.iter().zip(sums).zip(scope.maps).filter(|((_, sum), named)| *named && sum.transactions > 0);
+        let shown = self
+            .maps
+            .iter()
+            .zip(sums)
+            .zip(scope.maps)
+            .filter(|((_, sum), named)| *named && sum.transactions > 0);
         let mut tables: Vec<TableSummary> = shown
             .map(|((map, sum), _)| {
                 let Touch { inserted, updated, deleted, bytes, .. } = sum.rows;
                 let (schema, name) = (map.schema.clone(), map.name.clone());
-                TableSummary { schema, name, inserted, updated, deleted, bytes, transactions: sum.transactions }
+                TableSummary {
+                    schema,
+                    name,
+                    inserted,
+                    updated,
+                    deleted,
+                    bytes,
+                    transactions: sum.transactions,
+                }
             })
             .collect();
         tables.sort_by_key(|table| std::cmp::Reverse(table.bytes));

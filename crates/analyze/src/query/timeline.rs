@@ -67,7 +67,8 @@ impl Log {
         let step = span.div_ceil(buckets as u64);
         let rate = |series: usize| {
             let buckets = span.div_ceil(step) as usize;
-            let mut rate = Rate { peak_per_second: vec![0; buckets], peak_time: first * MICROS, ..Rate::default() };
+            let mut rate =
+                Rate { peak_per_second: vec![0; buckets], peak_time: first * MICROS, ..Rate::default() };
             let mut sums = vec![0; buckets];
             for &(second, values) in &seconds {
                 let (bucket, value) = (((second - first) / step) as usize, values[series]);
@@ -82,15 +83,23 @@ impl Log {
             rate.mean = sums.iter().sum::<u64>() as f64 / span as f64;
             rate
         };
-        Timeline { start_time: first * MICROS, step_seconds: step, transactions: rate(0), rows: rate(1), bytes: rate(2) }
+        Timeline {
+            start_time: first * MICROS,
+            step_seconds: step,
+            transactions: rate(0),
+            rows: rate(1),
+            bytes: rate(2),
+        }
     }
 
     /// The seconds in which something committed, in order. Sparse, as one wrong clock can stretch a log over decades.
     fn busy_seconds(&self, selection: &Selection) -> Vec<(u64, Sums)> {
-        let add = |sums: &mut Sums, more: Sums| sums.iter_mut().zip(more).for_each(|(sum, more)| *sum += more);
+        let add =
+            |sums: &mut Sums, more: Sums| sums.iter_mut().zip(more).for_each(|(sum, more)| *sum += more);
         let mut seconds: Vec<(u64, Sums)> = Vec::new();
         for id in selection.ids() {
-            let (time, sums) = (self.index.time.get(id), [1, self.index.rows.get(id), self.index.bytes.get(id)]);
+            let (time, sums) =
+                (self.index.time.get(id), [1, self.index.rows.get(id), self.index.bytes.get(id)]);
             match seconds.last_mut() {
                 Some((second, known)) if time.wrapping_sub(*second * MICROS) < MICROS => add(known, sums),
                 _ => seconds.push((time / MICROS, sums)),

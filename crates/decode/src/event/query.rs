@@ -67,6 +67,14 @@ pub struct Session<'a> {
     pub time_zone: Option<&'a [u8]>,
     /// The fraction of the statement's start time.
     pub microseconds: Option<u32>,
+    /// `auto_increment_increment` and `auto_increment_offset`.
+    pub auto_increment: Option<(u16, u16)>,
+    /// The id of `lc_time_names`.
+    pub time_names: Option<u16>,
+    /// `explicit_defaults_for_timestamp`.
+    pub explicit_timestamp_defaults: Option<bool>,
+    /// The id of `default_collation_for_utf8mb4`.
+    pub utf8mb4_collation: Option<u16>,
 }
 
 impl<'a> Query<'a> {
@@ -115,6 +123,10 @@ fn read_variable<'a>(input: &mut Cursor<'a>, session: &mut Session<'a>) -> Resul
         }
         5 => session.time_zone = Some(input.prefixed(1)?),
         13 | 128 => session.microseconds = Some(input.uint(3)? as u32),
+        3 => session.auto_increment = Some((input.u16()?, input.u16()?)),
+        7 => session.time_names = Some(input.u16()?),
+        16 => session.explicit_timestamp_defaults = Some(input.u8()? != 0),
+        18 => session.utf8mb4_collation = Some(input.u16()?),
         2 => _ = (input.prefixed(1)?, input.u8()?),
         6 => _ = input.prefixed(1)?,
         11 => _ = (input.prefixed(1)?, input.prefixed(1)?),
@@ -125,9 +137,9 @@ fn read_variable<'a>(input: &mut Cursor<'a>, session: &mut Session<'a>) -> Resul
                 while input.u8()? != 0 {}
             }
         }
-        16 | 19 | 20 => _ = input.take(1)?,
-        7 | 8 | 18 => _ = input.take(2)?,
-        3 | 10 => _ = input.take(4)?,
+        19 | 20 => _ = input.take(1)?,
+        8 => _ = input.take(2)?,
+        10 => _ = input.take(4)?,
         9 | 17 | 129 => _ = input.take(8)?,
         _ => return Ok(false),
     }

@@ -134,7 +134,10 @@ impl Framer {
                 if !magic::is_damaged_log(head) {
                     return self.refuse(magic::refusal(head), batch);
                 }
-                self.damage(Error::new(ErrorKind::BadHeader, 0, "the start of the file is overwritten"), batch);
+                self.damage(
+                    Error::new(ErrorKind::BadHeader, 0, "the start of the file is overwritten"),
+                    batch,
+                );
                 Outcome::Took(1)
             }
             State::Magic => {

@@ -130,7 +130,14 @@ pub(super) struct Recorder {
 impl Recorder {
     pub fn new(wanted: Range<u64>) -> Self {
         let recording = Recording { changes_per_sample: 1, ..Recording::default() };
-        Self { recording, wanted, sample: MemorySample::default(), sample_end: 1, ranked_at: 0, last_ended: None }
+        Self {
+            recording,
+            wanted,
+            sample: MemorySample::default(),
+            sample_end: 1,
+            ranked_at: 0,
+            last_ended: None,
+        }
     }
 
     /// How many changes the current sample can still take, after starting a new one if it is full.

@@ -1,0 +1,1 @@
+//! What to do with a log after a crash.

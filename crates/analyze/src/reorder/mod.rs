@@ -1,0 +1,1 @@
+//! A log's row changes through a reorder buffer.

@@ -1,0 +1,1 @@
+//! A log through replicas and CDC pipelines.

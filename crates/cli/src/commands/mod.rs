@@ -1,0 +1,10 @@
+//! One file per command: its flags, and its readable output.
+
+pub mod recovery;
+pub mod reorder;
+pub mod replication;
+pub mod rows;
+pub mod slice;
+pub mod sql;
+pub mod summary;
+pub mod transactions;

@@ -1,0 +1,144 @@
+use std::process::ExitCode;
+
+use binlogscope_analyze::typed::{format_bytes, format_count, format_time};
+use binlogscope_analyze::{
+    FileSummary, Filter, ListRequest, Log, Metric, Rate, Result, SizesRequest, SortKey, Summary,
+    TimelineRequest,
+};
+
+use super::transactions::transaction_table;
+use crate::host::NativeHost;
+use crate::input::Input;
+use crate::terminal::table;
+
+const LARGEST_SHOWN: usize = 5;
+const TABLES_SHOWN: usize = 20;
+const GTID_SET_CHARACTERS: usize = 400;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    input: Input,
+}
+
+pub async fn run(args: Args) -> Result<ExitCode> {
+    let opened = match args.input.open_index().await {
+        Ok(opened) => opened,
+        // A script gets its object even then, with the cause among the problems.
+        Err(error) if args.json => {
+            let host = NativeHost::new(&[], None, false)?;
+            host.print_json(&Log::unreadable(error.clone()).summary(&Filter::default())?)?;
+            host.flush()?;
+            return Err(error);
+        }
+        Err(error) => return Err(error),
+    };
+    let (log, filter) = (&opened.log, &opened.filter);
+    let summary = log.summary(filter)?;
+    if args.json {
+        opened.host.print_json(&summary)?;
+        return opened.finish();
+    }
+    let mut sections = vec![files(&summary.files), totals(&summary)];
+    if summary.transactions > 0 {
+        sections.extend([throughput(log, filter)?, sizes(log, filter)?, largest(log, filter)?]);
+    }
+    sections.extend(tables(&summary));
+    opened.host.print(sections.join("\n"))?;
+    opened.finish()
+}
+
+fn files(files: &[FileSummary]) -> String {
+    let row = |file: &FileSummary| {
+        let facts =
+            [(file.relay, "relay log"), (file.in_use, "not closed"), (!file.checksums, "no checksums")];
+        let facts: Vec<&str> = facts.into_iter().filter_map(|(holds, fact)| holds.then_some(fact)).collect();
+        let server = file.server_version.clone().unwrap_or_else(|| "unknown".into());
+        vec![
+            file.name.clone(),
+            format_bytes(file.bytes),
+            server,
+            format_count(file.transactions as u64),
+            facts.join(", "),
+        ]
+    };
+    table(&["File", ">Size", "Server", ">Transactions", ""], files.iter().map(row))
+}
+
+fn totals(summary: &Summary) -> String {
+    let partial = if summary.partial { " (partial: the log is damaged)" } else { "" };
+    let mut lines = vec![
+        ("Transactions", format!("{}{partial}", format_count(summary.transactions as u64))),
+        ("Rows changed", format_count(summary.rows)),
+        ("Size", format_bytes(summary.bytes)),
+    ];
+    let compression = summary.compression;
+    if compression.transactions > 0 {
+        let (from, to) = (format_bytes(compression.bytes), format_bytes(compression.uncompressed_bytes));
+        let ratio = compression.uncompressed_bytes as f64 / compression.bytes as f64;
+        let count = format_count(compression.transactions as u64);
+        lines.push(("Compressed", format!("{count} of them: {from} inflate to {to} ({ratio:.1}x)")));
+    }
+    if let (Some(start), Some(end)) = (summary.start_time, summary.end_time) {
+        lines.push(("Committed", format!("{} to {} UTC", format_time(start), format_time(end))));
+    }
+    match summary.gtid_set.char_indices().nth(GTID_SET_CHARACTERS) {
+        _ if summary.gtid_set.is_empty() => {}
+        Some((cut, _)) => lines.push(("GTIDs", format!("{}… (--json has all)", &summary.gtid_set[..cut]))),
+        None => lines.push(("GTIDs", summary.gtid_set.clone())),
+    }
+    table(&["", ""], lines.into_iter().map(|(name, value)| vec![name.into(), value]))
+}
+
+fn throughput(log: &Log, filter: &Filter) -> Result<String> {
+    let timeline = log.timeline(&TimelineRequest { filter: filter.clone(), buckets: Some(1) })?;
+    let row = |name: &str, rate: &Rate, format: fn(u64) -> String| {
+        let mean =
+            if rate.mean < 10.0 { format!("{:.2}", rate.mean) } else { format(rate.mean.round() as u64) };
+        vec![name.into(), mean, format(rate.peak), format_time(rate.peak_time)]
+    };
+    let rows = [
+        row("Transactions", &timeline.transactions, format_count),
+        row("Rows", &timeline.rows, format_count),
+        row("Bytes", &timeline.bytes, format_bytes),
+    ];
+    Ok(table(&["Per second", ">Mean", ">Peak", "Peak at (UTC)"], rows))
+}
+
+fn sizes(log: &Log, filter: &Filter) -> Result<String> {
+    let row = |name: &str, metric, format: fn(u64) -> String| {
+        let sizes = log.sizes(&SizesRequest { filter: filter.clone(), metric, buckets: Some(1) })?;
+        Result::Ok(vec![name.into(), format(sizes.p50), format(sizes.p99), format(sizes.max)])
+    };
+    let rows = [
+        row("Size", Metric::Bytes, format_bytes)?,
+        row("Inflated", Metric::UncompressedBytes, format_bytes)?,
+        row("Rows", Metric::Rows, format_count)?,
+    ];
+    Ok(table(&["Per transaction", ">p50", ">p99", ">Max"], rows))
+}
+
+fn largest(log: &Log, filter: &Filter) -> Result<String> {
+    let (sort, count) = (SortKey::UncompressedBytes, Some(LARGEST_SHOWN));
+    let page = log.list(&ListRequest { filter: filter.clone(), sort, descending: true, start: 0, count })?;
+    Ok(format!("Largest transactions\n{}", transaction_table(&page.transactions, log.files.len() > 1)))
+}
+
+fn tables(summary: &Summary) -> Option<String> {
+    let all_bytes: u64 = summary.tables.iter().map(|table| table.bytes).sum();
+    let rows = summary.tables.iter().take(TABLES_SHOWN).map(|table| {
+        let mut row = vec![format!("{}.{}", table.schema, table.name)];
+        row.extend([table.inserted, table.updated, table.deleted].map(format_count));
+        row.push(format_bytes(table.bytes));
+        row.push(format!("{:.1}%", 100.0 * table.bytes as f64 / all_bytes.max(1) as f64));
+        row
+    });
+    let mut text = table(&["Table", ">Inserted", ">Updated", ">Deleted", ">Row bytes", ">Share"], rows);
+    if summary.tables.len() > TABLES_SHOWN {
+        text += &format!("and {} more (--json has all)\n", summary.tables.len() - TABLES_SHOWN);
+    }
+    (!summary.tables.is_empty()).then_some(text)
+}

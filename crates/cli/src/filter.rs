@@ -1,0 +1,90 @@
+//! The filter's flags. They have mysqlbinlog's names where it has one.
+
+use binlogscope_analyze::typed::{parse_count, parse_size, parse_time};
+use binlogscope_analyze::{Error, Filter, FilterOperation, Metric, SizeRange};
+use binlogscope_decode::GtidSet;
+use serde::de::{DeserializeOwned, IntoDeserializer, value};
+
+/// Adapts one of the engine's parsers to clap, which shows only an error's text.
+pub fn typed(parse: fn(&str) -> Result<u64, Error>) -> impl Fn(&str) -> Result<u64, String> + Clone {
+    move |text| parse(text).map_err(|error| error.remedy.clone())
+}
+
+/// Reads an enum of the engine by its name in JSON, or by that name in kebab case.
+pub fn by_name<T: DeserializeOwned>(text: &str) -> Result<T, value::Error> {
+    let mut words = text.split('-');
+    let mut name = words.next().unwrap_or_default().to_owned();
+    for word in words {
+        name.extend(word.chars().take(1).flat_map(char::to_uppercase).chain(word.chars().skip(1)));
+    }
+    T::deserialize(name.into_deserializer())
+        .or_else(|_: value::Error| T::deserialize(text.to_lowercase().into_deserializer()))
+}
+
+fn gtid_set(text: &str) -> Result<String, &'static str> {
+    text.parse::<GtidSet>().map(|_| text.into()).map_err(|error| error.kind().remedy())
+}
+
+#[derive(clap::Args, Clone, Debug, Default)]
+#[command(next_help_heading = "Filter")]
+pub struct FilterArgs {
+    /// Transactions that start at or after this offset of the first file
+    #[arg(long, value_name = "OFFSET", value_parser = typed(parse_count))]
+    start_position: Option<u64>,
+    /// Transactions that start before this offset of the last file
+    #[arg(long, value_name = "OFFSET", value_parser = typed(parse_count))]
+    stop_position: Option<u64>,
+    /// Committed at or after this time; UTC unless it has an offset
+    #[arg(long, value_name = "TIME", value_parser = typed(parse_time))]
+    start_datetime: Option<u64>,
+    /// Committed before this time
+    #[arg(long, value_name = "TIME", value_parser = typed(parse_time))]
+    stop_datetime: Option<u64>,
+    /// Only these GTIDs
+    #[arg(long, value_name = "SET", value_parser = gtid_set)]
+    include_gtids: Option<String>,
+    /// All but these GTIDs
+    #[arg(long, value_name = "SET", value_parser = gtid_set)]
+    exclude_gtids: Option<String>,
+    /// Changes to this database; may be repeated
+    #[arg(long, short, value_name = "NAME")]
+    database: Vec<String>,
+    /// Changes to this table, as NAME or DATABASE.NAME; may be repeated
+    #[arg(long, short, value_name = "NAME")]
+    table: Vec<String>,
+    /// Changes of these kinds: insert, update, delete, ddl, statement
+    #[arg(long, value_name = "KIND", value_delimiter = ',', value_parser = by_name::<FilterOperation>)]
+    operation: Vec<FilterOperation>,
+    /// Transactions of at least this size, such as 10MB
+    #[arg(long, value_name = "SIZE", value_parser = typed(parse_size))]
+    min_size: Option<u64>,
+    /// Transactions of at most this size
+    #[arg(long, value_name = "SIZE", value_parser = typed(parse_size))]
+    max_size: Option<u64>,
+    /// What the sizes measure: bytes (the default), uncompressed-bytes or rows
+    #[arg(long, value_name = "METRIC", value_parser = by_name::<Metric>)]
+    size_in: Option<Metric>,
+}
+
+impl FilterArgs {
+    pub fn to_filter(&self) -> Filter {
+        fn listed<T: Clone>(list: &[T]) -> Option<Vec<T>> {
+            (!list.is_empty()).then(|| list.to_vec())
+        }
+        let size =
+            SizeRange { metric: self.size_in.unwrap_or_default(), min: self.min_size, max: self.max_size };
+        Filter {
+            start_time: self.start_datetime,
+            stop_time: self.stop_datetime,
+            start_position: self.start_position,
+            stop_position: self.stop_position,
+            include_gtids: self.include_gtids.clone(),
+            exclude_gtids: self.exclude_gtids.clone(),
+            databases: listed(&self.database),
+            tables: listed(&self.table),
+            operations: listed(&self.operation),
+            size: size.min.or(size.max).map(|_| size),
+            transaction: None,
+        }
+    }
+}

@@ -1,0 +1,141 @@
+//! The engine's surroundings in a process: files, threads, standard output and a progress bar.
+
+mod file;
+mod spill;
+mod threads;
+
+use std::cell::RefCell;
+use std::io::{self, BufWriter, IsTerminal, StdoutLock, Write};
+use std::path::PathBuf;
+use std::sync::LazyLock;
+use std::time::Instant;
+
+use binlogscope_analyze::{Clock, Error, Host, Result, SourceFile, Task, WorkerPlan, default_workers};
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use serde::Serialize;
+
+use spill::Spill;
+use threads::Threads;
+
+/// A shorter wait is over before a bar could be read.
+const BAR_AFTER_SECONDS: f64 = 0.25;
+
+pub struct NativeHost {
+    files: Vec<SourceFile>,
+    origins: RefCell<Vec<file::Origin>>,
+    workers: Option<u8>,
+    output: RefCell<BufWriter<StdoutLock<'static>>>,
+    /// Set once output has gone to the terminal that a bar would be drawn on.
+    bar_is_in_the_way: std::cell::Cell<bool>,
+    bar: RefCell<Option<ProgressBar>>,
+    spill: RefCell<Spill>,
+}
+
+fn seconds() -> f64 {
+    static START: LazyLock<Instant> = LazyLock::new(Instant::now);
+    START.elapsed().as_secs_f64()
+}
+
+fn output_failed(error: io::Error) -> Error {
+    if error.kind() == io::ErrorKind::BrokenPipe { Error::cancelled() } else { Error::unwritable(error) }
+}
+
+impl NativeHost {
+    /// With `keep_pipes`, what is read from a pipe is copied to a temporary file so that it can be read again.
+    pub fn new(paths: &[PathBuf], workers: Option<u8>, keep_pipes: bool) -> Result<Self> {
+        let (mut files, mut origins) = (Vec::new(), Vec::new());
+        for path in paths {
+            let unreadable = |error| Error::unreadable(error).in_file(&path.to_string_lossy());
+            for (file, origin) in file::list(path, keep_pipes).map_err(unreadable)? {
+                files.push(file);
+                origins.push(origin);
+            }
+        }
+        Ok(Self {
+            files,
+            origins: origins.into(),
+            workers,
+            output: BufWriter::with_capacity(64 << 10, io::stdout().lock()).into(),
+            bar_is_in_the_way: false.into(),
+            bar: None.into(),
+            spill: RefCell::default(),
+        })
+    }
+
+    pub fn print(&self, text: impl AsRef<[u8]>) -> Result<()> {
+        static TO_TERMINAL: LazyLock<bool> = LazyLock::new(|| io::stdout().is_terminal());
+        if *TO_TERMINAL && !self.bar_is_in_the_way.replace(true) {
+            self.hide_progress();
+        }
+        self.output.borrow_mut().write_all(text.as_ref()).map_err(output_failed)
+    }
+
+    /// Prints one line of JSON.
+    pub fn print_json(&self, value: &impl Serialize) -> Result<()> {
+        let json = serde_json::to_string(value).map_err(Error::unwritable)?;
+        self.print(crate::terminal::inert_json(json))?;
+        self.print("\n")
+    }
+
+    pub fn flush(&self) -> Result<()> {
+        self.hide_progress();
+        self.output.borrow_mut().flush().map_err(output_failed)
+    }
+
+    pub fn hide_progress(&self) {
+        self.bar.take();
+    }
+}
+
+impl Host for NativeHost {
+    type Pool<T: Task> = Threads<T>;
+
+    fn files(&self) -> &[SourceFile] {
+        &self.files
+    }
+
+    async fn read(&self, file: usize, offset: u64, length: usize, buffer: &mut Vec<u8>) -> Result<()> {
+        self.origins.borrow_mut()[file].read(&self.files[file], offset, length, buffer)
+    }
+
+    fn workers(&self, bytes: u64) -> usize {
+        let cores = std::thread::available_parallelism().map_or(1, usize::from);
+        self.workers.map_or_else(|| default_workers(bytes, cores), usize::from)
+    }
+
+    fn pool<T: Task>(&self, plan: &WorkerPlan<T>, count: usize) -> Threads<T> {
+        Threads::start(plan, count, seconds)
+    }
+
+    async fn progress(&self, done: u64, total: u64) -> Result<()> {
+        if total == 0 || self.bar_is_in_the_way.get() || seconds() < BAR_AFTER_SECONDS {
+            return Ok(());
+        }
+        // indicatif draws nothing unless standard error is a terminal.
+        let new_bar = || {
+            let style = ProgressStyle::with_template("{wide_bar} {percent:>3}%  {eta} left");
+            let style = style.unwrap_or_else(|_| ProgressStyle::default_bar());
+            ProgressBar::new(total).with_style(style).with_finish(ProgressFinish::AndClear)
+        };
+        let mut bar = self.bar.borrow_mut();
+        bar.take_if(|bar| bar.length() != Some(total));
+        bar.get_or_insert_with(new_bar).set_position(done);
+        Ok(())
+    }
+
+    async fn write(&self, bytes: &[u8]) -> Result<()> {
+        self.print(bytes)
+    }
+
+    async fn spill(&self, bytes: &[u8]) -> Result<()> {
+        self.spill.borrow_mut().push(bytes).map_err(Error::unwritable)
+    }
+
+    async fn unspill(&self) -> Result<Option<Vec<u8>>> {
+        self.spill.borrow_mut().pop().map_err(Error::unwritable)
+    }
+
+    fn clock(&self) -> Clock {
+        seconds
+    }
+}

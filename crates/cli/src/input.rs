@@ -1,0 +1,64 @@
+//! The arguments that every command has, and the log that they open.
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use binlogscope_analyze::{Error, Filter, Log, Result};
+
+use crate::filter::FilterArgs;
+use crate::host::NativeHost;
+use crate::terminal;
+
+#[derive(clap::Args, Clone, Debug)]
+pub struct Input {
+    /// Binlogs or relay logs in any order, plain, gzip or zstd; folders of them; or - for standard input
+    #[arg(value_name = "FILE", required = true)]
+    pub files: Vec<PathBuf>,
+    /// The output of mysqldump --no-data, for column names and keys; may be repeated
+    #[arg(long, value_name = "DUMP")]
+    pub schema: Vec<PathBuf>,
+    /// Threads that decode [default: one per core, up to 8]
+    #[arg(long, value_name = "COUNT", value_parser = clap::value_parser!(u8).range(1..=64))]
+    pub workers: Option<u8>,
+    #[command(flatten)]
+    pub filter: FilterArgs,
+}
+
+pub struct Opened {
+    pub host: NativeHost,
+    pub log: Log,
+    pub filter: Filter,
+}
+
+impl Input {
+    /// Opens the log for a command that reads transactions again, so that a pipe is copied to a temporary file.
+    pub async fn open(&self) -> Result<Opened> {
+        self.open_with(NativeHost::new(&self.files, self.workers, true)?).await
+    }
+
+    /// Opens the log for a command that needs only the index.
+    pub async fn open_index(&self) -> Result<Opened> {
+        self.open_with(NativeHost::new(&self.files, self.workers, false)?).await
+    }
+
+    async fn open_with(&self, host: NativeHost) -> Result<Opened> {
+        let read = |path: &PathBuf| {
+            std::fs::read(path).map_err(|error| Error::unreadable(error).in_file(&path.to_string_lossy()))
+        };
+        let dumps = self.schema.iter().map(read).collect::<Result<Vec<_>>>()?;
+        let log = Log::open(&host, &dumps).await?;
+        host.hide_progress();
+        Ok(Opened { host, log, filter: self.filter.to_filter() })
+    }
+}
+
+impl Opened {
+    /// Ends the output, tells of the log's notices and problems, and gives the exit status.
+    pub fn finish(self) -> Result<ExitCode> {
+        self.host.flush()?;
+        for (label, problems) in [("note", &self.log.notices), ("error", &self.log.problems)] {
+            problems.iter().for_each(|problem| terminal::complain_of(label, problem));
+        }
+        Ok(if self.log.problems.is_empty() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+    }
+}

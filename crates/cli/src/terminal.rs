@@ -1,0 +1,66 @@
+//! Text for a terminal.
+
+use std::fmt::Write as _;
+use std::io::Write as _;
+
+use binlogscope_analyze::{Error, Problem};
+use comfy_table::{CellAlignment, presets};
+
+/// Whether a terminal obeys the character: a control character, or one that reverses the order of text.
+fn is_obeyed(character: char) -> bool {
+    character.is_control() || matches!(character, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+/// JSON must escape only the first 32 control characters. This escapes the others that a terminal obeys.
+pub fn inert_json(json: String) -> String {
+    if !json.contains(is_obeyed) {
+        return json;
+    }
+    let escape = |c: char| if is_obeyed(c) { format!("\\u{:04x}", u32::from(c)) } else { c.into() };
+    json.chars().map(escape).collect()
+}
+
+/// Spells out what a terminal would obey.
+pub fn inert(text: &str) -> String {
+    let mut shown = String::with_capacity(text.len());
+    for character in text.chars() {
+        if is_obeyed(character) {
+            shown.extend(character.escape_default());
+        } else {
+            shown.push(character);
+        }
+    }
+    shown
+}
+
+/// Lines up `rows` under `headings`, and makes every cell [`inert`]. A heading that starts with `>` aligns its
+/// column to the right.
+pub fn table(headings: &[&str], rows: impl IntoIterator<Item = Vec<String>>) -> String {
+    let mut table = comfy_table::Table::new();
+    table.load_style(presets::NOTHING);
+    if headings.iter().any(|heading| !heading.is_empty()) {
+        table.set_header(headings.iter().map(|heading| heading.trim_start_matches('>')));
+    }
+    table.add_rows(rows.into_iter().map(|row| row.iter().map(|cell| inert(cell)).collect::<Vec<_>>()));
+    for (column, heading) in table.column_iter_mut().zip(headings) {
+        column.set_padding((0, 2));
+        if heading.starts_with('>') {
+            column.set_cell_alignment(CellAlignment::Right);
+        }
+    }
+    table.trim_fmt() + "\n"
+}
+
+/// Writes an error and its next step to standard error.
+pub fn complain(label: &str, error: &Error) {
+    // There is nowhere left to tell of a failure to write here.
+    let _ = writeln!(std::io::stderr(), "{label}: {}\n  {}", inert(&error.to_string()), inert(&error.remedy));
+}
+
+pub fn complain_of(label: &str, problem: &Problem) {
+    let mut problem = problem.clone();
+    if let (Some(start), Some(end)) = (problem.start_offset, problem.end_offset) {
+        let _ = write!(problem.message, "; offsets {start} to {end} are left out");
+    }
+    complain(label, &problem.into());
+}
