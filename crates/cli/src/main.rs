@@ -46,9 +46,9 @@ enum Command {
 #[derive(Subcommand)]
 enum Model {
     /// PostgreSQL's reorder buffer: what spills, and how much memory stops it
-    Reorder(reorder::Args),
+    Reorder(Box<reorder::Args>),
     #[command(flatten)]
-    Replication(replication::Model),
+    Replication(Box<replication::Model>),
 }
 
 async fn run(command: Command) -> Result<ExitCode, Error> {
@@ -59,8 +59,8 @@ async fn run(command: Command) -> Result<ExitCode, Error> {
         Command::Sql(args) => sql::run(args).await,
         Command::Slice(args) => slice::run(args).await,
         Command::Recovery(args) => recovery::run(args).await,
-        Command::Simulate(Model::Reorder(args)) => reorder::run(args).await,
-        Command::Simulate(Model::Replication(model)) => replication::run(model).await,
+        Command::Simulate(Model::Reorder(args)) => reorder::run(*args).await,
+        Command::Simulate(Model::Replication(model)) => replication::run(*model).await,
     }
 }
 

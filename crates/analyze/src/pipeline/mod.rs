@@ -52,6 +52,7 @@ pub struct Pipeline<'a, H: Host, T: Task> {
     last_lane: Lane,
     spare_chunk: Vec<u8>,
     total: u64,
+    reports_progress: bool,
     origin: Origin,
     profile: Profile,
 }
@@ -71,6 +72,12 @@ impl<'a, H: Host, T: Task> Pipeline<'a, H, T> {
     #[must_use]
     pub fn in_one_task(self) -> Self {
         Self { workers: 1, ..self }
+    }
+
+    /// For a caller that reports progress itself, and so must also let the host cancel.
+    #[must_use]
+    pub fn without_progress(self) -> Self {
+        Self { reports_progress: false, ..self }
     }
 
     /// The first pass, over whole files.
@@ -102,6 +109,7 @@ impl<'a, H: Host, T: Task> Pipeline<'a, H, T> {
             last_lane: Lane::Here,
             spare_chunk: Vec::new(),
             total,
+            reports_progress: true,
             origin: Origin::default(),
             profile: Profile { workers, ..Profile::default() },
         }
@@ -109,7 +117,7 @@ impl<'a, H: Host, T: Task> Pipeline<'a, H, T> {
 
     /// The next piece in log order. Reports progress to the host.
     pub async fn next(&mut self) -> Result<Option<T::Piece>> {
-        self.host.progress(self.origin.done.min(self.total), self.total).await?;
+        if self.reports_progress { self.host.progress(self.origin.done.min(self.total), self.total).await?; }
         self.fill_ring().await?;
         let Some(slot) = self.ring.front_mut() else { return Ok(None) };
         let output = match (slot.lane, &mut self.pool, &mut slot.job) {
@@ -121,7 +129,7 @@ impl<'a, H: Host, T: Task> Pipeline<'a, H, T> {
         };
         self.profile.add_worker(&output.profile);
         self.origin = Origin { file: slot.origin.file, done: self.origin.done, file_end: None };
-        if let Some(slot) = self.ring.pop_front_if(|_| output.ends_job) {
+        if output.ends_job && let Some(slot) = self.ring.pop_front() {
             self.origin = slot.origin;
             if let Some(job) = slot.job {
                 self.spare_chunk = job.chunk;

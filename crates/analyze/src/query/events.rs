@@ -30,6 +30,7 @@ pub struct EventsRequest {
 }
 
 #[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct EventRequest {
     pub transaction: usize,
