@@ -8,6 +8,7 @@ import { installCargoFuzz, nativeEnvironment } from "./toolchain.ts";
 /** Each target's own flags for libFuzzer. */
 const TARGETS = {
   stream: ["-max_len=16384"],
+  analysis: ["-max_len=16384"],
   values: ["-max_len=512"],
   json: ["-max_len=2048"],
   gtid_set: ["-max_len=512"],
@@ -38,7 +39,13 @@ await runScript(() => {
   for (const [target, flags] of chooseSteps(TARGETS, positionals)) {
     // The crates forbid unsafe code, so a sanitizer would only slow them, and need a nightly compiler.
     const build = ["--sanitizer", "none", "--debug-assertions", "--codegen-units", "16"];
-    const time = [`-max_total_time=${values.seconds}`, "-print_final_stats=1", "-verbosity=0"];
+    const time = [
+      `-max_total_time=${values.seconds}`,
+      "-print_final_stats=1",
+      "-verbosity=0",
+      "-reload=0",
+      "-print_funcs=0",
+    ];
     run("cargo", ["fuzz", "run", ...build, target, "--", ...flags, ...LIMITS, ...time], { env });
   }
 });

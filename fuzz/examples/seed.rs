@@ -21,6 +21,7 @@ impl Seeds {
 
     fn add_log(&mut self, log: &[u8]) {
         self.add("stream", &[log]);
+        self.add("analysis", &[log]);
         let mut statements = Vec::new();
         let mut rows_events = 0;
         each_event(log, |data| match data {

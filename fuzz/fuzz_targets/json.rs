@@ -8,7 +8,7 @@ fn check(document: &[u8]) {
     let mut text = Vec::new();
     if ValueFormat::Json.write(document, &mut text).is_ok() {
         let text = str::from_utf8(&text).expect("a document's text is UTF-8");
-        serde_json::from_str::<serde::de::IgnoredAny>(text).expect("a document's text is JSON");
+        assert!(serde_json::from_str::<serde::de::IgnoredAny>(text).is_ok(), "not JSON: {text}");
     }
 }
 

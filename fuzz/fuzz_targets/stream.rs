@@ -3,25 +3,7 @@
 
 use binlogscope_decode::value::ValueFormat;
 use binlogscope_decode::{Cell, EventData, Item};
-use binlogscope_fuzz::{each_cell, each_event, each_item};
-
-const HEADER_BYTES: usize = 19;
-const CHECKSUM_BYTES: usize = 4;
-
-/// Without this, the checksums would keep nearly every mutation from the parsers.
-fn repair_checksums(log: &mut [u8]) {
-    let mut rest = log.get_mut(4..).unwrap_or_default();
-    while let Some(&[a, b, c, d]) = rest.get(9..13) {
-        let length = u32::from_le_bytes([a, b, c, d]) as usize;
-        if length < HEADER_BYTES + CHECKSUM_BYTES || length > rest.len() {
-            return;
-        }
-        let (event, after) = rest.split_at_mut(length);
-        let (content, checksum) = event.split_at_mut(length - CHECKSUM_BYTES);
-        checksum.copy_from_slice(&crc32fast::hash(content).to_le_bytes());
-        rest = after;
-    }
-}
+use binlogscope_fuzz::{each_cell, each_event, each_item, with_repaired_checksums};
 
 /// Each item's kind and offset. The events of a void group are provisional, and so left out.
 fn outline(log: &[u8], chunk_bytes: usize) -> Vec<(&'static str, u64)> {
@@ -67,10 +49,8 @@ fn look_into(data: EventData) {
 }
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
-    let mut repaired = input.to_vec();
-    repair_checksums(&mut repaired);
     let chunk_bytes = input.len() % 97 + 1;
-    for log in [input, &repaired] {
+    for log in [input, &with_repaired_checksums(input)] {
         assert_eq!(outline(log, usize::MAX), outline(log, chunk_bytes));
         each_event(log, look_into);
     }

@@ -3,6 +3,26 @@
 use binlogscope_decode::value::{Charset, ValueFormat};
 use binlogscope_decode::{Cell, ColumnType, Decoder, EventData, Item, Rows, TypeCode};
 
+const HEADER_BYTES: usize = 19;
+const CHECKSUM_BYTES: usize = 4;
+
+/// Without this, the checksums would keep nearly every mutation from the parsers.
+pub fn with_repaired_checksums(log: &[u8]) -> Vec<u8> {
+    let mut log = log.to_vec();
+    let mut rest = log.get_mut(4..).unwrap_or_default();
+    while let Some(&[a, b, c, d]) = rest.get(9..13) {
+        let length = u32::from_le_bytes([a, b, c, d]) as usize;
+        if length < HEADER_BYTES + CHECKSUM_BYTES || length > rest.len() {
+            break;
+        }
+        let (event, after) = rest.split_at_mut(length);
+        let (content, checksum) = event.split_at_mut(length - CHECKSUM_BYTES);
+        checksum.copy_from_slice(&crc32fast::hash(content).to_le_bytes());
+        rest = after;
+    }
+    log
+}
+
 /// Decodes a log in chunks of one size.
 pub fn each_item(log: &[u8], chunk_bytes: usize, mut visit: impl FnMut(Item)) {
     let mut decoder = Decoder::new();
