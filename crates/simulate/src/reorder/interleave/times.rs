@@ -13,17 +13,24 @@ struct Statement {
     first: u64,
 }
 
+/// Orders operations: by time, then by the end of their transaction, then by the order of adding.
+type Turn = (u64, u64, u64);
+
 struct Timed {
     script: Script,
     /// Never empty. Times and positions rise.
     statements: Vec<Statement>,
     current: usize,
     end: u64,
-    /// Its place in the order of adding, which settles ties.
+    /// Its place in the order of adding.
     rank: u64,
 }
 
 impl Timed {
+    fn turn(&mut self) -> Turn {
+        (self.due(), self.end, self.rank)
+    }
+
     /// When the next operation, or else the ending, is due. The script must be complete.
     fn due(&mut self) -> u64 {
         let position = self.script.read;
@@ -47,8 +54,8 @@ pub(super) struct Times {
     writing: Option<Timed>,
     slots: Vec<Option<Timed>>,
     free_slots: Vec<usize>,
-    /// The time, rank and slot of each complete transaction's next operation.
-    agenda: BinaryHeap<Reverse<(u64, u64, usize)>>,
+    /// The turn of each complete transaction's next operation, and its slot.
+    agenda: BinaryHeap<Reverse<(Turn, usize)>>,
     /// No transaction still to be added starts before this.
     horizon: u64,
     added: u64,
@@ -85,7 +92,7 @@ impl Times {
             self.slots.push(None);
             self.slots.len() - 1
         });
-        self.agenda.push(Reverse((timed.due(), timed.rank, slot)));
+        self.agenda.push(Reverse((timed.turn(), slot)));
         self.slots[slot] = Some(timed);
     }
 
@@ -94,9 +101,10 @@ impl Times {
         // Where the changes of an incomplete transaction fall is not known until they are counted.
         let settled =
             self.writing.as_ref().map_or(self.horizon, |timed| self.horizon.min(timed.statements[0].time));
+        let settled = (settled, settled, u64::MAX);
         while trace.len() < capacity
-            && let Some(&Reverse((time, _, slot))) = self.agenda.peek()
-            && time <= settled
+            && let Some(&Reverse((turn, slot))) = self.agenda.peek()
+            && turn <= settled
         {
             self.agenda.pop();
             self.play(slot, settled, trace, capacity);
@@ -110,18 +118,17 @@ impl Times {
     }
 
     /// Plays a transaction's operations until another's is due.
-    fn play(&mut self, slot: usize, settled: u64, trace: &mut Vec<Operation>, capacity: usize) {
+    fn play(&mut self, slot: usize, settled: Turn, trace: &mut Vec<Operation>, capacity: usize) {
         let Some(timed) = &mut self.slots[slot] else { return };
-        let rival = self.agenda.peek().map_or((u64::MAX, u64::MAX), |&Reverse((time, rank, _))| (time, rank));
-        let until = rival.min((settled, u64::MAX));
+        let until = self.agenda.peek().map_or(settled, |&Reverse((rival, _))| rival.min(settled));
         while let Some(operation) = timed.script.pop() {
             trace.push(operation);
-            if (timed.end, timed.rank) < until {
+            if (timed.end, timed.end, timed.rank) <= until {
                 timed.script.pour(trace, capacity);
             }
-            let due = timed.due();
-            if (due, timed.rank) > until || trace.len() >= capacity {
-                return self.agenda.push(Reverse((due, timed.rank, slot)));
+            let turn = timed.turn();
+            if turn > until || trace.len() >= capacity {
+                return self.agenda.push(Reverse((turn, slot)));
             }
         }
         trace.extend(timed.script.last_operation());
