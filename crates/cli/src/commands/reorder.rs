@@ -1,16 +1,286 @@
+use std::path::PathBuf;
 use std::process::ExitCode;
 
-use binlogscope_analyze::{Error, Result};
+use binlogscope_analyze::reorder::{
+    self, ChangeCost, EvictionPolicy, Interleaving, ReorderReport, ReorderRequest, ReorderRun,
+    Subtransactions, Workload,
+};
+use binlogscope_analyze::typed::{format_bytes, format_count, format_time, parse_count, parse_size};
+use binlogscope_analyze::{Error, Filter, Result};
+use binlogscope_simulate::reorder::{Eviction, Recording, Spiller};
 
+use crate::filter::{by_name, typed};
+use crate::host::NativeHost;
 use crate::input::Input;
+use crate::terminal::table;
+
+const SCENARIO_MEMORY: u64 = 4 << 20;
+const SPILLERS_SHOWN: usize = 10;
 
 #[derive(clap::Args)]
+#[command(mut_arg("files", |files| files.required(false).required_unless_present_any(["trace", "scenario"])))]
 pub struct Args {
+    /// Run a trace in JSON Lines instead of a log
+    #[arg(long, value_name = "TRACE", conflicts_with_all = ["files", "schema", "LogOptions"])]
+    trace: Option<PathBuf>,
+    /// Run one transaction of this many one-row subtransactions instead of a log [default: 100000]
+    #[arg(long, value_name = "COUNT", num_args = 0..=1, default_missing_value = "100000", value_parser = typed(parse_count))]
+    #[arg(conflicts_with_all = ["files", "schema", "LogOptions", "trace"])]
+    scenario: Option<u64>,
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+    /// Print the trace as JSON Lines instead of running it
+    #[arg(long)]
+    export_trace: bool,
     #[command(flatten)]
+    buffer: BufferOptions,
+    #[command(flatten)]
+    log: LogOptions,
+    #[command(flatten, next_help_heading = None)]
     input: Input,
 }
 
+#[derive(clap::Args)]
+#[command(next_help_heading = "Buffer")]
+struct BufferOptions {
+    /// The memory limit, as logical_decoding_work_mem [default: 64MB, or 4MB for the scenario]
+    #[arg(long, value_name = "SIZE", value_parser = typed(parse_size))]
+    memory: Option<u64>,
+    /// scan, heap, three-lists, good-enough or batch; list several to compare them
+    #[arg(long, default_value = "heap", value_delimiter = ',', value_parser = by_name::<EvictionPolicy>)]
+    policy: Vec<EvictionPolicy>,
+    /// Stream the largest transaction downstream instead of spilling
+    #[arg(long)]
+    streaming: bool,
+    /// The share of the limit that good-enough accepts [default: 10%]
+    #[arg(long, value_name = "SHARE", value_parser = share)]
+    good_enough_share: Option<f64>,
+    /// The share of the limit that batch frees [default: 50%]
+    #[arg(long, value_name = "SHARE", value_parser = share)]
+    batch_share: Option<f64>,
+    /// Also run this many limits, up to the one at which nothing spills [default: 12]
+    #[arg(long, value_name = "COUNT", num_args = 0..=1, default_missing_value = "12")]
+    curve: Option<u32>,
+    /// Also run these limits, such as 1MB,16MB,256MB
+    #[arg(long, value_name = "SIZES", value_delimiter = ',', value_parser = typed(parse_size), conflicts_with = "curve")]
+    limits: Vec<u64>,
+    /// Show this many evictions, with the victim and the reason
+    #[arg(long, value_name = "COUNT")]
+    evictions: Option<u32>,
+    /// The first of them, counted from 0
+    #[arg(long, value_name = "NUMBER", default_value = "0", value_parser = typed(parse_count), requires = "evictions")]
+    first_eviction: u64,
+    /// Add memory over time and the transactions that spill most to the JSON
+    #[arg(long)]
+    record: bool,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Assumptions about a log")]
+struct LogOptions {
+    /// How transactions overlap: logged (not at all, the default), recorded (by their times) or clients
+    #[arg(long, value_name = "MODE", value_parser = by_name::<Interleaving>)]
+    interleaving: Option<Interleaving>,
+    /// This many clients run at once; implies --interleaving clients [default: 8]
+    #[arg(long, value_name = "COUNT")]
+    clients: Option<u32>,
+    /// none, savepoints (the log's, the default), or one per statement or row
+    #[arg(long, value_name = "MODE", value_parser = by_name::<Subtransactions>)]
+    subtransactions: Option<Subtransactions>,
+    /// What a change weighs: postgres (the default), postgres-full (replica identity full) or binlog
+    #[arg(long, value_parser = by_name::<ChangeCost>)]
+    cost: Option<ChangeCost>,
+}
+
+fn share(text: &str) -> std::result::Result<f64, &'static str> {
+    let (number, whole) = text.strip_suffix('%').map_or((text, 1.0), |percent| (percent, 100.0));
+    let share = number.trim().parse().ok().map(|number: f64| number / whole);
+    share
+        .filter(|&share| share > 0.0 && share <= 1.0)
+        .ok_or("Write it like 25% or 0.25, above 0 and up to 100%.")
+}
+
+impl Args {
+    fn request(&self) -> Result<ReorderRequest> {
+        let (Self { buffer, log, .. }, defaults) = (self, ReorderRequest::default());
+        let filter = self.input.filter.to_filter();
+        if self.input.files.is_empty() && filter != Filter::default() {
+            return Err(Error::bad_request(
+                "only a log can be filtered",
+                "Filter when you export the trace.",
+            ));
+        }
+        let interleaving = match (log.interleaving, log.clients) {
+            (None | Some(Interleaving::Clients), Some(_)) => Interleaving::Clients,
+            (Some(_), Some(_)) => {
+                return Err(Error::bad_request(
+                    "--clients needs --interleaving clients",
+                    "Leave out one of the two.",
+                ));
+            }
+            (chosen, None) => chosen.unwrap_or_default(),
+        };
+        Ok(ReorderRequest {
+            filter,
+            interleaving,
+            clients: log.clients.unwrap_or(defaults.clients),
+            subtransactions: log.subtransactions.unwrap_or_default(),
+            cost: log.cost.unwrap_or_default(),
+            memory: buffer.memory.or(self.scenario.map(|_| SCENARIO_MEMORY)).unwrap_or(defaults.memory),
+            streaming: buffer.streaming,
+            policies: buffer.policy.clone(),
+            good_enough_share: buffer.good_enough_share.unwrap_or(defaults.good_enough_share),
+            batch_share: buffer.batch_share.unwrap_or(defaults.batch_share),
+            limits: buffer.limits.clone(),
+            curve: buffer.curve.unwrap_or(0),
+            record: buffer.record || buffer.evictions.is_some() || !self.json,
+            eviction_count: buffer.evictions.unwrap_or(0),
+            first_eviction: buffer.first_eviction,
+        })
+    }
+
+    async fn answer(
+        &self,
+        host: &NativeHost,
+        workload: Workload<'_>,
+        request: &ReorderRequest,
+    ) -> Result<()> {
+        if self.export_trace {
+            return reorder::export_trace(host, workload, request).await;
+        }
+        let report = reorder::simulate(host, workload, request).await?;
+        if self.json { host.print_json(&report) } else { host.print(readable(&report)) }
+    }
+}
+
 pub async fn run(args: Args) -> Result<ExitCode> {
-    args.input.open().await?;
-    Err(Error::bad_request("this command is not built yet", "Use summary or transactions."))
+    let request = args.request()?;
+    request.check()?;
+    let workload = match (&args.trace, args.scenario) {
+        (Some(path), _) if path.is_dir() => {
+            return Err(Error::unreadable("it is a folder").in_file(&path.to_string_lossy()));
+        }
+        (Some(_), _) => Workload::Trace { file: 0 },
+        (_, Some(count)) => Workload::Scenario { subtransactions: count.try_into().unwrap_or(u32::MAX) },
+        (None, None) => {
+            let opened = args.input.open().await?;
+            args.answer(&opened.host, Workload::Log(&opened.log), &request).await?;
+            return opened.finish();
+        }
+    };
+    let host = NativeHost::new(args.trace.as_slice(), None, true)?;
+    args.answer(&host, workload, &request).await?;
+    host.flush().map(|()| ExitCode::SUCCESS)
+}
+
+/// An enum of the engine by its name in JSON.
+fn name(value: impl serde::Serialize) -> String {
+    serde_json::json!(value).as_str().unwrap_or_default().into()
+}
+
+fn readable(report: &ReorderReport) -> String {
+    let mut sections = vec![verdict(report), counters(&report.run)];
+    if report.policies.len() > 1 {
+        sections.push(runs("Policy", &report.policies, |run| name(run.policy)));
+    }
+    if !report.curve.is_empty() {
+        sections.push(runs(">Limit", &report.curve, |run| format_bytes(run.memory)));
+    }
+    if let Some(recording) = &report.recording {
+        sections.extend((!recording.spillers.is_empty()).then(|| spillers(report, recording)));
+        sections.extend((!recording.evictions.is_empty()).then(|| evictions(&recording.evictions)));
+    }
+    let assumptions = report.assumptions.iter().map(|assumption| format!("- {assumption}\n"));
+    sections.push(format!("Assumptions\n{}", assumptions.collect::<String>()));
+    sections.join("\n")
+}
+
+fn verdict(report: &ReorderReport) -> String {
+    let ReorderRun { policy, memory, streaming, counters } = report.run;
+    let verb = if streaming { "streams" } else { "spills" };
+    let outcome = match counters.spill_bytes + counters.stream_bytes {
+        0 => format!("nothing {verb}"),
+        bytes => format!("{} of {} {verb}", format_bytes(bytes), format_bytes(counters.queued_bytes)),
+    };
+    format!(
+        "Modelled: with {} of memory and the {} policy, {outcome}.\nNothing {verb} from a limit of {}kB ({}).\n",
+        format_bytes(memory),
+        name(policy),
+        report.no_spill_limit.div_ceil(1024),
+        format_bytes(report.no_spill_limit),
+    )
+}
+
+fn counters(run: &ReorderRun) -> String {
+    let counters = &run.counters;
+    let lines = [
+        ("spill_txns", counters.spill_txns),
+        ("spill_count", counters.spill_count),
+        ("spill_bytes", counters.spill_bytes),
+        ("stream_txns", counters.stream_txns),
+        ("stream_count", counters.stream_count),
+        ("stream_bytes", counters.stream_bytes),
+        ("total_txns", counters.total_txns),
+        ("total_bytes", counters.total_bytes),
+        ("Peak memory, bytes", counters.peak_memory),
+        ("Evictions", counters.evictions),
+        ("Entries visited", counters.entries_visited),
+    ];
+    table(&["Counter", ">Value"], lines.map(|(name, value)| vec![name.into(), format_count(value)]))
+}
+
+fn evicted_heading(run: &ReorderRun) -> &'static str {
+    if run.streaming { ">Streamed" } else { ">Spilled" }
+}
+
+fn runs(heading: &str, runs: &[ReorderRun], label: fn(&ReorderRun) -> String) -> String {
+    let row = |run: &ReorderRun| {
+        let counters = &run.counters;
+        let mut row = vec![label(run), format_bytes(counters.spill_bytes + counters.stream_bytes)];
+        let times = counters.spill_count + counters.stream_count;
+        row.extend([times, counters.evictions, counters.entries_visited].map(format_count));
+        row
+    };
+    table(
+        &[heading, evicted_heading(&runs[0]), ">Times", ">Evictions", ">Entries visited"],
+        runs.iter().map(row),
+    )
+}
+
+fn spillers(report: &ReorderReport, recording: &Recording) -> String {
+    let mut headings = vec![">Txn", ">Size", evicted_heading(&report.run), ">Times"];
+    if !report.transactions.is_empty() {
+        headings.extend(["Position", "Committed (UTC)", "GTID"]);
+    }
+    let row = |(rank, spiller): (usize, &Spiller)| {
+        let mut row = vec![spiller.txn.to_string(), format_bytes(spiller.bytes)];
+        row.push(format_bytes(spiller.spill_bytes + spiller.stream_bytes));
+        row.push(format_count(spiller.spill_count + spiller.stream_count));
+        if let Some(transaction) = report.transactions.get(rank) {
+            row.push(format!("{}:{}", transaction.file, transaction.offset));
+            row.push(format_time(transaction.time / 1_000_000 * 1_000_000));
+            row.push(transaction.gtid.clone().unwrap_or_else(|| "-".into()));
+        }
+        row
+    };
+    table(&headings, recording.spillers.iter().take(SPILLERS_SHOWN).enumerate().map(row))
+}
+
+fn evictions(evictions: &[Eviction]) -> String {
+    let row = |eviction: &Eviction| {
+        vec![
+            eviction.number.to_string(),
+            format_count(eviction.changes),
+            eviction.victim.txn.to_string(),
+            eviction.victim.sub.to_string(),
+            format_bytes(eviction.victim.total_bytes),
+            format_count(eviction.visited),
+            name(eviction.reason),
+        ]
+    };
+    table(
+        &[">Eviction", ">After change", ">Txn", ">Sub", ">Frees", ">Visited", "Reason"],
+        evictions.iter().map(row),
+    )
 }

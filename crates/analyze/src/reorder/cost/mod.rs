@@ -1,0 +1,213 @@
+//! What a row change would cost in PostgreSQL's reorder buffer.
+
+mod datum;
+mod jsonb;
+
+use std::cmp::Reverse;
+
+use binlogscope_decode::{Cell, Image, Row, TableMap};
+use serde::{Deserialize, Serialize};
+
+use crate::schema::DescribedTable;
+use datum::{Datum, Target};
+
+/// `ReorderBufferChange`.
+const CHANGE_BYTES: u64 = 80;
+/// `HeapTupleData`, once for each tuple of a change.
+const TUPLE_BYTES: u64 = 24;
+const TUPLE_HEADER_BYTES: u64 = 23;
+/// Above this, a tuple's largest values move to its TOAST table.
+const TOAST_THRESHOLD: u64 = 2032;
+const TOAST_CHUNK_BYTES: u64 = 1996;
+/// What inserting a chunk costs beside its data.
+const TOAST_CHUNK_COST: u64 = 140;
+const TOAST_POINTER: Datum = Datum::Varlena(17);
+/// Moving a value that is no longer than this gains nothing.
+const TOO_SHORT_TO_TOAST: u64 = 24;
+/// An old row of fewer bytes in the log is taken to have had nothing in the TOAST table.
+const SMALL_IMAGE_BYTES: usize = 1000;
+
+/// Where the estimate had to assume something.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub(super) struct Guesses {
+    pub key: bool,
+    pub missing_values: bool,
+    pub toast: bool,
+}
+
+impl Guesses {
+    pub fn add(&mut self, other: Self) {
+        self.key |= other.key;
+        self.missing_values |= other.missing_values;
+        self.toast |= other.toast;
+    }
+}
+
+/// Estimates the rows of one table.
+#[derive(Clone, Debug)]
+pub(super) struct Estimator {
+    full_identity: bool,
+    targets: Vec<Target>,
+    /// The primary key's columns, if it is known. Empty for a table that is known to have no key.
+    key: Option<Vec<usize>>,
+    pub guesses: Guesses,
+}
+
+/// The cost of attaching a tuple to a change: see `heap_form_tuple`.
+fn tuple_cost(columns: usize, has_nulls: bool, data_bytes: u64) -> u64 {
+    let bitmap = if has_nulls { columns.div_ceil(8) as u64 } else { 0 };
+    TUPLE_BYTES + (TUPLE_HEADER_BYTES + bitmap).next_multiple_of(8) + data_bytes
+}
+
+fn cost_of(datums: &[Datum]) -> u64 {
+    let data_bytes = datums.iter().fold(0, |offset, datum| datum.end(offset));
+    tuple_cost(datums.len(), datums.contains(&Datum::Null), data_bytes)
+}
+
+fn needs_toast(tuple_cost: u64) -> bool {
+    tuple_cost > TUPLE_BYTES + TOAST_THRESHOLD
+}
+
+/// Replaces the largest values by pointers until the tuple fits, and returns their columns and lengths.
+fn toast(datums: &mut [Datum]) -> Vec<(usize, u64)> {
+    let length = |(column, datum): (usize, &Datum)| match *datum {
+        Datum::Varlena(bytes) if bytes > TOO_SHORT_TO_TOAST => Some((column, bytes)),
+        _ => None,
+    };
+    let mut moved: Vec<_> = datums.iter().enumerate().filter_map(length).collect();
+    moved.sort_unstable_by_key(|&(column, bytes)| (Reverse(bytes), column));
+    let mut cost = cost_of(datums);
+    moved.retain(|&(column, _)| {
+        let moves = needs_toast(cost);
+        if moves {
+            cost -= std::mem::replace(&mut datums[column], TOAST_POINTER).end(0) - TOAST_POINTER.end(0);
+        }
+        moves
+    });
+    moved
+}
+
+fn push(costs: &mut Vec<u32>, cost: u64) {
+    costs.push(cost.try_into().unwrap_or(u32::MAX));
+}
+
+impl Estimator {
+    pub fn new(map: &TableMap, table: DescribedTable, full_identity: bool) -> Self {
+        let columns = map.columns.iter().zip(&table.columns);
+        let targets = columns.map(|(logged, known)| Target::of(logged.kind.code, &known.format)).collect();
+        let key = table.has_primary_key().map(|_| table.key.unwrap_or_default());
+        Self { full_identity, targets, key, guesses: Guesses::default() }
+    }
+
+    /// Appends the cost of each change that `row` makes: those of its TOAST table, then its own.
+    #[inline]
+    pub fn row(&mut self, row: &Row, has_all_columns: bool, costs: &mut Vec<u32>) {
+        match has_all_columns.then(|| self.plain_cost(row)).flatten() {
+            Some(cost) => push(costs, cost),
+            None => self.unusual_row(row, costs),
+        }
+    }
+
+    /// The cost of a row that is logged whole and needs no TOAST.
+    #[inline]
+    fn plain_cost(&mut self, row: &Row) -> Option<u64> {
+        let new = row.after.as_ref().map_or(Some(0), |after| self.plain_tuple(after))?;
+        let old = match &row.before {
+            None => 0,
+            Some(before) if self.full_identity => self.plain_tuple(before)?,
+            Some(before) if before.bytes() < SMALL_IMAGE_BYTES => self.old_key(before, row.after.as_ref()),
+            Some(_) => return None,
+        };
+        Some(CHANGE_BYTES + new + old)
+    }
+
+    #[inline]
+    fn plain_tuple(&self, image: &Image) -> Option<u64> {
+        let (mut data_bytes, mut has_nulls) = (0, false);
+        for ((_, cell), target) in image.cells().zip(&self.targets) {
+            match cell {
+                Cell::Value(value) => data_bytes = target.datum(value).end(data_bytes),
+                Cell::Null => has_nulls = true,
+                Cell::JsonDiff(_) => return None,
+            }
+        }
+        Some(tuple_cost(self.targets.len(), has_nulls, data_bytes)).filter(|&cost| !needs_toast(cost))
+    }
+
+    /// The cost of the old key, which a delete carries, and an update that changes it.
+    #[inline]
+    fn old_key(&mut self, before: &Image, after: Option<&Image>) -> u64 {
+        self.guesses.key |= self.key.is_none();
+        let key = self.key.as_deref();
+        let length = key.map_or(1, <[usize]>::len);
+        let old =
+            || before.cells().filter(|(column, _)| key.is_none_or(|key| key.contains(column))).take(length);
+        let changes = |after: &Image| {
+            old().any(|(column, cell)| {
+                let new = after.cells().find(|&(other, _)| other >= column);
+                new.is_some_and(|new| new.0 == column && new.1 != cell)
+            })
+        };
+        if length == 0 || !after.is_none_or(changes) {
+            return 0;
+        }
+        let data_bytes = old().fold(0, |offset, (column, cell)| self.datum(column, Some(cell)).end(offset));
+        tuple_cost(self.targets.len(), length < self.targets.len(), data_bytes)
+    }
+
+    fn datum(&self, column: usize, cell: Option<Cell>) -> Datum {
+        match cell {
+            Some(Cell::Null) => Datum::Null,
+            Some(Cell::Value(value)) => self.targets[column].datum(value),
+            Some(Cell::JsonDiff(_)) | None => self.targets[column].datum(&[]),
+        }
+    }
+
+    /// Each column's value, where the image has it whole.
+    fn values<'a>(&self, image: Option<&Image<'a>>) -> Vec<Option<Cell<'a>>> {
+        let mut values = vec![None; self.targets.len()];
+        for (column, cell) in image.into_iter().flat_map(Image::cells) {
+            values[column] = Some(cell).filter(|cell| !matches!(cell, Cell::JsonDiff(_)));
+        }
+        values
+    }
+
+    fn datums(&mut self, values: &[Option<Cell>]) -> Vec<Datum> {
+        self.guesses.missing_values |= values.contains(&None);
+        values.iter().enumerate().map(|(column, &cell)| self.datum(column, cell)).collect()
+    }
+
+    fn unusual_row(&mut self, row: &Row, costs: &mut Vec<u32>) {
+        let old = self.values(row.before.as_ref());
+        let mut new = self.values(row.after.as_ref());
+        let is_rewritten = |column: usize| {
+            let is_set = row.after.is_none_or(|after| after.has(column));
+            is_set && (new[column].is_none() || new[column] != old[column])
+        };
+        let rewritten: Vec<bool> = (0..new.len()).map(is_rewritten).collect();
+        let mut cost = CHANGE_BYTES;
+
+        if row.after.is_some() {
+            new.iter_mut().zip(&old).for_each(|(new, old)| *new = new.or(*old));
+            let mut datums = self.datums(&new);
+            for (column, bytes) in toast(&mut datums) {
+                self.guesses.toast = true;
+                for start in (0..bytes).step_by(TOAST_CHUNK_BYTES as usize).filter(|_| rewritten[column]) {
+                    push(costs, TOAST_CHUNK_COST + TOAST_CHUNK_BYTES.min(bytes - start));
+                }
+            }
+            cost += cost_of(&datums);
+        }
+        if let Some(before) = &row.before {
+            let mut datums = self.datums(&old);
+            // A full old row is logged with its TOASTed values inline.
+            cost +=
+                if self.full_identity { cost_of(&datums) } else { self.old_key(before, row.after.as_ref()) };
+            for (_, bytes) in toast(&mut datums).into_iter().filter(|&(column, _)| rewritten[column]) {
+                self.guesses.toast = true;
+                (0..bytes.div_ceil(TOAST_CHUNK_BYTES)).for_each(|_| push(costs, CHANGE_BYTES));
+            }
+        }
+        push(costs, cost);
+    }
+}

@@ -1,0 +1,140 @@
+//! The workers' share: from events to the cost of each change.
+
+use std::sync::Arc;
+
+use binlogscope_decode::{Event, EventData, Item, QueryKind, Rows};
+use serde::{Deserialize, Serialize};
+
+use super::cost::{Estimator, Guesses};
+use super::{ChangeCost, Interleaving, ReorderRequest, Subtransactions};
+use crate::schema::{Catalog, TableCache};
+use crate::{Log, Result, Task};
+
+const FULL_PIECE: usize = 1 << 18;
+
+/// What happens between two changes.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) enum Mark {
+    /// A group begins, with this id in the index.
+    Begin(usize),
+    /// The next changes are of a statement that began in this second.
+    Second(u32),
+    StatementEnd,
+    /// The next so many changes are to the TOAST table, for the row that follows them.
+    Toast(u32),
+    Savepoint(Vec<u8>),
+    RollbackTo(Vec<u8>),
+    End,
+}
+
+/// The changes of a stretch of the log.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct ReorderPiece {
+    pub(super) costs: Vec<u32>,
+    /// Each with the number of costs that come before it.
+    pub(super) marks: Vec<(u32, Mark)>,
+    pub(super) guesses: Guesses,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct ReorderTask {
+    cost: ChangeCost,
+    subtransactions: Subtransactions,
+    needs_times: bool,
+    catalog: Arc<Catalog>,
+    #[serde(skip)]
+    estimators: TableCache<Estimator>,
+    #[serde(skip)]
+    piece: ReorderPiece,
+}
+
+impl ReorderTask {
+    pub(super) fn new(log: &Log, request: &ReorderRequest) -> Self {
+        Self {
+            cost: request.cost,
+            subtransactions: request.subtransactions,
+            needs_times: request.interleaving == Interleaving::Recorded,
+            catalog: Arc::new(log.catalog.narrowed(log.maps.iter().map(|map| map.name.as_str()))),
+            estimators: TableCache::default(),
+            piece: ReorderPiece::default(),
+        }
+    }
+
+    fn mark(&mut self, mark: Mark) {
+        self.piece.marks.push((self.piece.costs.len() as u32, mark));
+    }
+
+    fn event(&mut self, event: &Event) -> Result<()> {
+        match event.data()? {
+            EventData::Rows(rows) => {
+                if self.needs_times {
+                    self.mark(Mark::Second(event.header.seconds));
+                }
+                self.rows(rows, event.group().map_or(0, |group| group.number))?;
+            }
+            EventData::Query(query) => match query.kind() {
+                QueryKind::Savepoint(name) => self.mark(Mark::Savepoint(savepoint_name(name))),
+                QueryKind::RollbackTo(name) => self.mark(Mark::RollbackTo(savepoint_name(name))),
+                _ => {}
+            },
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn rows(&mut self, rows: Rows, transaction: u64) -> Result<()> {
+        let ends_statement = rows.flags() & Rows::STATEMENT_END != 0;
+        if self.cost == ChangeCost::Binlog {
+            for row in rows {
+                let row = row?;
+                let bytes: usize = row.before.iter().chain(&row.after).map(|image| image.bytes()).sum();
+                self.piece.costs.push(bytes.try_into().unwrap_or(u32::MAX));
+            }
+        } else {
+            let (map, full_identity) = (rows.table(), self.cost == ChangeCost::PostgresFull);
+            let make = |table| Estimator::new(map, table, full_identity);
+            let estimator = self.estimators.get(&self.catalog, map, transaction, make);
+            let has_all_columns = rows.has_all_columns();
+            for row in rows {
+                let first = self.piece.costs.len();
+                estimator.row(&row?, has_all_columns, &mut self.piece.costs);
+                let chunks = self.piece.costs.len() - first - 1;
+                if chunks > 0 && self.subtransactions == Subtransactions::Row {
+                    self.piece.marks.push((first as u32, Mark::Toast(chunks as u32)));
+                }
+            }
+            self.piece.guesses.add(std::mem::take(&mut estimator.guesses));
+        }
+        if ends_statement && self.subtransactions == Subtransactions::Statement {
+            self.mark(Mark::StatementEnd);
+        }
+        Ok(())
+    }
+}
+
+/// Names match in any letter case, quoted or not.
+fn savepoint_name(spelled: &[u8]) -> Vec<u8> {
+    spelled.iter().filter(|byte| !b"`\"".contains(byte)).map(u8::to_ascii_lowercase).collect()
+}
+
+impl Task for ReorderTask {
+    type Piece = ReorderPiece;
+
+    fn item(&mut self, item: &Item) -> Result<()> {
+        match item {
+            Item::Begin(group) => self.mark(Mark::Begin(group.number as usize)),
+            Item::Event(event) => self.event(event)?,
+            Item::End(_) => self.mark(Mark::End),
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn is_full(&self) -> bool {
+        self.piece.costs.len() + self.piece.marks.len() >= FULL_PIECE
+    }
+
+    fn take(&mut self) -> ReorderPiece {
+        std::mem::take(&mut self.piece)
+    }
+}

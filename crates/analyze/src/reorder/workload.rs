@@ -1,0 +1,97 @@
+//! The three origins of a trace.
+
+use binlogscope_simulate::reorder::many_subtransactions;
+
+use super::log_trace::LogTrace;
+use super::sink::{BATCH, MAX_ENTRIES, Sink, too_many_entries};
+use super::trace_text::{BadLine, TraceParser};
+use super::{ReorderRequest, assumptions};
+use crate::{Error, Host, Log, Result};
+
+/// What goes through the buffer.
+#[derive(Clone, Copy)]
+pub enum Workload<'a> {
+    /// The row changes of a log, under the request's assumptions.
+    Log(&'a Log),
+    /// A trace in JSON Lines, by its place in [`Host::files`].
+    Trace { file: usize },
+    /// One transaction of so many one-row subtransactions.
+    Scenario { subtransactions: u32 },
+}
+
+/// A workload that is ready to be passed over, any number of times.
+pub(super) enum Trace<'a> {
+    Log(Box<LogTrace<'a>>),
+    File(usize),
+    Scenario(u32),
+}
+
+impl<'a> Trace<'a> {
+    pub fn new(workload: Workload<'a>, request: &'a ReorderRequest) -> Result<Self> {
+        request.check()?;
+        Ok(match workload {
+            Workload::Log(log) => Self::Log(Box::new(LogTrace::new(log, request)?)),
+            Workload::Trace { file } => Self::File(file),
+            Workload::Scenario { subtransactions } => Self::Scenario(subtransactions),
+        })
+    }
+
+    /// About how many entries a buffer will have open at once. Fails if that is sure to be too many.
+    pub fn entries_estimate(&self) -> Result<u64> {
+        let (least, likely) = match self {
+            Self::Log(log) => (log.most_subs(), log.entries_estimate()),
+            Self::File(_) => (0, 0),
+            &Self::Scenario(subtransactions) => (subtransactions.into(), subtransactions.into()),
+        };
+        if least >= MAX_ENTRIES { Err(too_many_entries()) } else { Ok(likely) }
+    }
+
+    /// Passes the whole trace to `sink`, and returns what it rests on.
+    pub async fn feed(
+        &self,
+        host: &impl Host,
+        request: &ReorderRequest,
+        sink: &mut Sink,
+    ) -> Result<Vec<String>> {
+        match *self {
+            Self::Log(ref log) => Ok(assumptions::of_log(request, log.feed(host, sink).await?)),
+            Self::File(file) => feed_file(host, file, sink).await.map(|()| assumptions::of_trace()),
+            Self::Scenario(count) => {
+                feed_scenario(host, count, sink).await.map(|()| assumptions::of_scenario(count))
+            }
+        }
+    }
+}
+
+async fn feed_file(host: &impl Host, file: usize, sink: &mut Sink) -> Result<()> {
+    let source = &host.files()[file];
+    let bad_line = |BadLine { number, cause }| {
+        let remedy = r#"Write one operation a line, like {"op":"change","txn":7,"sub":0,"bytes":132} or {"op":"commit","txn":7}."#;
+        Error::new("badTrace", format!("line {number} is no operation of a trace: {cause}"), remedy)
+            .in_file(&source.name)
+    };
+    let (mut parser, mut chunk, mut batch, mut offset) = (TraceParser::new(), Vec::new(), Vec::new(), 0);
+    loop {
+        host.read(file, offset, host.chunk_bytes(), &mut chunk)
+            .await
+            .map_err(|error| error.in_file(&source.name))?;
+        batch.clear();
+        parser.push(&chunk, &mut batch).map_err(bad_line)?;
+        sink.set_progress(offset, source.bytes.unwrap_or(u64::MAX));
+        sink.take(host, &batch).await?;
+        if chunk.is_empty() {
+            return Ok(());
+        }
+        offset += chunk.len() as u64;
+    }
+}
+
+async fn feed_scenario(host: &impl Host, subtransactions: u32, sink: &mut Sink) -> Result<()> {
+    let mut operations = many_subtransactions(subtransactions);
+    for done in (0..=subtransactions).step_by(BATCH) {
+        let batch: Vec<_> = operations.by_ref().take(BATCH).collect();
+        sink.set_progress(done.into(), subtransactions.into());
+        sink.take(host, &batch).await?;
+    }
+    Ok(())
+}
