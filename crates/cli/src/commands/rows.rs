@@ -1,16 +1,73 @@
+use std::io::Write;
 use std::process::ExitCode;
 
-use binlogscope_analyze::{Error, Result};
+use binlogscope_analyze::Result;
+use binlogscope_export::{ExportFormat, ExportRequest, RowSearch, export};
 
-use crate::input::Input;
+use crate::input::{Input, Opened};
+use crate::terminal::inert;
 
 #[derive(clap::Args)]
 pub struct Args {
+    /// Print a line of JSON per row change
+    #[arg(long)]
+    json: bool,
+    /// Print a CSV record per row image
+    #[arg(long, conflicts_with = "json")]
+    csv: bool,
     #[command(flatten)]
     input: Input,
+    #[command(flatten)]
+    search: SearchArgs,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Search")]
+pub struct SearchArgs {
+    /// Only rows that have this value, before or after the change
+    #[arg(long, value_name = "VALUE", allow_hyphen_values = true, group = "sought")]
+    find: Option<String>,
+    /// Only rows with this primary key; commas separate the values of its columns
+    #[arg(long, value_name = "VALUE", allow_hyphen_values = true, group = "sought")]
+    key: Option<String>,
+    /// Find the value only in this column: a name, or a position such as @2
+    #[arg(long, value_name = "NAME", requires = "find")]
+    column: Option<String>,
+    /// Find the value inside longer ones too
+    #[arg(long, requires = "sought")]
+    contains: bool,
+}
+
+impl SearchArgs {
+    pub fn into_search(self) -> Option<RowSearch> {
+        let key = Some(self.key.is_some());
+        Some(RowSearch {
+            value: self.find.or(self.key)?,
+            column: self.column,
+            key,
+            contains: Some(self.contains),
+        })
+    }
 }
 
 pub async fn run(args: Args) -> Result<ExitCode> {
-    args.input.open().await?;
-    Err(Error::bad_request("this command is not built yet", "Use summary or transactions."))
+    let format = match (args.json, args.csv) {
+        (true, _) => ExportFormat::RowsJson,
+        (_, true) => ExportFormat::RowsCsv,
+        _ => ExportFormat::RowsText,
+    };
+    let request = ExportRequest { format, search: args.search.into_search(), ..ExportRequest::default() };
+    write_export(args.input.open().await?, request).await
+}
+
+/// Exports what the command's filter chooses, and ends the command.
+pub async fn write_export(opened: Opened, request: ExportRequest) -> Result<ExitCode> {
+    let request = ExportRequest { filter: opened.filter.clone(), ..request };
+    let report = export(&opened.log, &opened.host, &request).await?;
+    opened.host.flush()?;
+    for warning in report.warnings {
+        // There is nowhere left to tell of a failure to write here.
+        let _ = writeln!(std::io::stderr(), "warning: {}", inert(&warning));
+    }
+    opened.finish()
 }

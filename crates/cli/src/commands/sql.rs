@@ -1,16 +1,37 @@
 use std::process::ExitCode;
 
-use binlogscope_analyze::{Error, Result};
+use binlogscope_analyze::Result;
+use binlogscope_analyze::typed::parse_size;
+use binlogscope_export::{ExportFormat, ExportRequest};
 
+use super::rows::{SearchArgs, write_export};
+use crate::filter::typed;
 use crate::input::Input;
 
 #[derive(clap::Args)]
 pub struct Args {
+    /// Write the inverse changes, last first
+    #[arg(long)]
+    undo: bool,
+    /// Join rows into multi-row statements, and small transactions into larger ones
+    #[arg(long)]
+    batch: bool,
+    /// The largest joined statement; keep it below the server's max_allowed_packet [default: 1MiB]
+    #[arg(long, value_name = "SIZE", requires = "batch", value_parser = typed(parse_size))]
+    packet_size: Option<u64>,
     #[command(flatten)]
     input: Input,
+    #[command(flatten)]
+    search: SearchArgs,
 }
 
 pub async fn run(args: Args) -> Result<ExitCode> {
-    args.input.open().await?;
-    Err(Error::bad_request("this command is not built yet", "Use summary or transactions."))
+    let request = ExportRequest {
+        format: if args.undo { ExportFormat::UndoSql } else { ExportFormat::ReplaySql },
+        search: args.search.into_search(),
+        batch: Some(args.batch),
+        packet_bytes: args.packet_size,
+        ..ExportRequest::default()
+    };
+    write_export(args.input.open().await?, request).await
 }

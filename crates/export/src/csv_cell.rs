@@ -1,0 +1,50 @@
+//! CSV that a spreadsheet shows as it is.
+
+use binlogscope_analyze::{Error, Result};
+
+/// Spreadsheets take a file without it for one in the system's code page.
+pub(crate) const BYTE_ORDER_MARK: &[u8] = "\u{FEFF}".as_bytes();
+
+/// As `LOAD DATA` spells it.
+pub(crate) const NULL: &str = "\\N";
+
+/// Puts an apostrophe before text that a spreadsheet would run as a formula or that looks like our NULL,
+/// and spells out control characters other than line breaks and tabs.
+pub(crate) fn write_inert(text: &str, out: &mut String) {
+    let is_number = || text.parse::<f64>().is_ok() && text.ends_with(|c: char| c.is_ascii_digit());
+    let starts_formula =
+        text.starts_with(['\t', '\r']) || text.trim_start().starts_with(['=', '+', '-', '@']);
+    if text == NULL || (starts_formula && !(text.starts_with('-') && is_number())) {
+        out.push('\'');
+    }
+    let is_obeyed = |c: char| c.is_control() && !matches!(c, '\n' | '\r' | '\t');
+    if !text.contains(is_obeyed) {
+        return out.push_str(text);
+    }
+    for character in text.chars() {
+        if is_obeyed(character) {
+            out.extend(character.escape_unicode());
+        } else {
+            out.push(character);
+        }
+    }
+}
+
+/// Appends one record, each field made inert.
+pub(crate) fn write_record<S: AsRef<str>>(
+    fields: impl IntoIterator<Item = S>,
+    writer: &mut csv::Writer<&mut Vec<u8>>,
+) -> Result<()> {
+    let mut inert = String::new();
+    for field in fields {
+        inert.clear();
+        write_inert(field.as_ref(), &mut inert);
+        writer.write_field(&inert).map_err(Error::unwritable)?;
+    }
+    writer.write_record(None::<&[u8]>).map_err(Error::unwritable)
+}
+
+/// What it is given reaches `out` when it is dropped.
+pub(crate) fn writer(out: &mut Vec<u8>) -> csv::Writer<&mut Vec<u8>> {
+    csv::WriterBuilder::new().buffer_capacity(1024).from_writer(out)
+}

@@ -1,0 +1,40 @@
+//! JSON strings that are also safe to print in a terminal.
+
+use std::io::{self, Write};
+
+use serde::Serialize;
+use serde_json::ser::{Formatter, Serializer};
+
+/// Control characters, and those that reverse the order of text.
+pub(crate) fn is_obeyed(character: char) -> bool {
+    character.is_control() || matches!(character, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+/// Also escapes what JSON allows and terminals obey.
+struct TerminalSafe;
+
+impl Formatter for TerminalSafe {
+    fn write_string_fragment<W: Write + ?Sized>(&mut self, out: &mut W, fragment: &str) -> io::Result<()> {
+        for part in fragment.split_inclusive(is_obeyed) {
+            let text = part.trim_end_matches(is_obeyed);
+            out.write_all(text.as_bytes())?;
+            if let Some(control) = part[text.len()..].chars().next() {
+                write!(out, "\\u{:04x}", u32::from(control))?;
+            }
+        }
+        Ok(())
+    }
+}
+
+pub(crate) fn write_json(value: &impl Serialize, out: &mut Vec<u8>) {
+    // Writing to memory cannot fail, and our types have only strings as keys.
+    _ = value.serialize(&mut Serializer::with_formatter(out, TerminalSafe));
+}
+
+/// Whether UTF-8 text may hold a character that a JSON string escapes. Ours start with 0xC2 or 0xE2.
+#[inline]
+pub(crate) fn may_need_escapes(text: &[u8]) -> bool {
+    // Without an early exit, so that it compiles to vector instructions.
+    text.iter()
+        .fold(false, |found, &byte| found | (byte < b' ') | matches!(byte, b'"' | b'\\' | 0x7F | 0xC2 | 0xE2))
+}

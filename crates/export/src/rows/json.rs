@@ -1,0 +1,193 @@
+//! A line of JSON for each row. All that rows share is formatted once, for the table or for the event.
+
+use binlogscope_analyze::schema::{Catalog, DescribedColumn, DescribedTable, TableCache};
+use binlogscope_decode::value::{Certainty, ValueFormat};
+use binlogscope_decode::{Cell, Error, Event, EventData, Image, TableMap};
+
+use super::{operation_name, statement_time};
+use crate::cell::{resolve, write_text};
+use crate::chosen::{ChosenEvent, Table};
+use crate::json_string::{may_need_escapes, write_json};
+
+/// Writes the same lines from a stream of events, with no index. So it cannot mark what is rolled back later.
+#[derive(Clone, Default)]
+pub struct RowLines {
+    tables: TableCache<Table<JsonTable>>,
+    writer: JsonWriter,
+}
+
+impl RowLines {
+    /// Appends a line for each row of the event, if it has any.
+    pub fn write(&mut self, event: &Event, catalog: &Catalog, out: &mut Vec<u8>) -> Result<(), Error> {
+        let (EventData::Rows(rows), Some(group)) = (event.data()?, event.group()) else { return Ok(()) };
+        let map = rows.table();
+        let table =
+            self.tables.get(catalog, map, group.number, |it| Table::whole(JsonTable::new(map, &it), it));
+        let chosen = ChosenEvent { rows, table, group, rolled_back: false };
+        self.writer.write(event, chosen, out).map_err(|error| error.at(event.offset))
+    }
+}
+
+#[derive(Clone)]
+pub(super) struct JsonTable {
+    /// `{"schema":"shop","table":"t","op":"`
+    opening: Vec<u8>,
+    columns: Vec<JsonColumn>,
+}
+
+#[derive(Clone)]
+struct JsonColumn {
+    /// `"name":"`
+    key: Vec<u8>,
+    /// Whether values can hold any character, where most types have only digits and signs.
+    is_text: bool,
+}
+
+impl JsonTable {
+    pub(super) fn new(map: &TableMap, table: &DescribedTable) -> Self {
+        let mut opening = b"{\"schema\":".to_vec();
+        write_json(&map.schema, &mut opening);
+        opening.extend_from_slice(b",\"table\":");
+        write_json(&map.name, &mut opening);
+        opening.extend_from_slice(b",\"op\":\"");
+        let column = |column: &DescribedColumn| {
+            use ValueFormat as F;
+            let mut key = Vec::new();
+            write_json(&column.name, &mut key);
+            key.extend_from_slice(b":\"");
+            JsonColumn {
+                key,
+                is_text: matches!(column.format, F::String { .. } | F::Enum(_) | F::Set(_) | F::Json),
+            }
+        };
+        Self { opening, columns: table.columns.iter().map(column).collect() }
+    }
+}
+
+#[derive(Clone, Default)]
+pub(super) struct JsonWriter {
+    /// What comes before the images and after them, for the current event.
+    head: Vec<u8>,
+    tail: Vec<u8>,
+    /// The GTID of this transaction, as JSON.
+    gtid: Option<(u64, Vec<u8>)>,
+    ambiguous: Vec<usize>,
+    document: Vec<u8>,
+    unescaped: Vec<u8>,
+}
+
+fn push_field(name: &[u8], number: u64, out: &mut Vec<u8>) {
+    out.extend_from_slice(name);
+    out.extend_from_slice(itoa::Buffer::new().format(number).as_bytes());
+}
+
+impl JsonWriter {
+    pub(super) fn write(
+        &mut self,
+        event: &Event,
+        chosen: ChosenEvent<JsonTable>,
+        out: &mut Vec<u8>,
+    ) -> Result<(), Error> {
+        self.start_event(event, &chosen);
+        let ChosenEvent { rows, table, .. } = chosen;
+        for row in rows {
+            let row = row?;
+            if !table.wants(&row)? {
+                continue;
+            }
+            let (keys, columns) = (&table.prepared.columns[..], &table.described.columns[..]);
+            out.extend_from_slice(&self.head);
+            self.image(row.before.as_ref(), None, keys, columns, out)?;
+            out.extend_from_slice(b",\"after\":");
+            self.image(row.after.as_ref(), row.before.as_ref(), keys, columns, out)?;
+            if !self.ambiguous.is_empty() {
+                self.list_ambiguous(keys, out);
+            }
+            out.extend_from_slice(&self.tail);
+        }
+        Ok(())
+    }
+
+    fn start_event(&mut self, event: &Event, chosen: &ChosenEvent<JsonTable>) {
+        let (head, tail, group) = (&mut self.head, &mut self.tail, chosen.group);
+        head.clone_from(&chosen.table.prepared.opening);
+        head.extend_from_slice(operation_name(chosen.rows.operation()).as_bytes());
+        head.extend_from_slice(b"\",\"before\":");
+
+        self.gtid.take_if(|(transaction, _)| *transaction != group.number);
+        let (_, gtid) = self.gtid.get_or_insert_with(|| {
+            let mut text = Vec::new();
+            write_json(&group.gtid.map(|gtid| gtid.to_string()), &mut text);
+            (group.number, text)
+        });
+        tail.clear();
+        if chosen.rolled_back {
+            tail.extend_from_slice(b",\"rolledBack\":true");
+        }
+        push_field(b",\"transaction\":", group.number, tail);
+        push_field(b",\"offset\":", group.offset, tail);
+        push_field(b",\"time\":", statement_time(event), tail);
+        tail.extend_from_slice(b",\"gtid\":");
+        tail.extend_from_slice(gtid);
+        tail.extend_from_slice(b"}\n");
+    }
+
+    #[inline]
+    fn image(
+        &mut self,
+        image: Option<&Image>,
+        before: Option<&Image>,
+        keys: &[JsonColumn],
+        columns: &[DescribedColumn],
+        out: &mut Vec<u8>,
+    ) -> Result<(), Error> {
+        let Some(image) = image else {
+            out.extend_from_slice(b"null");
+            return Ok(());
+        };
+        out.push(b'{');
+        for (index, cell) in image.cells() {
+            let JsonColumn { key, is_text } = &keys[index];
+            out.extend_from_slice(key);
+            if cell == Cell::Null {
+                out.pop();
+                out.extend_from_slice(b"null,");
+                continue;
+            }
+            let start = out.len();
+            let cell = resolve(cell, index, before, &mut self.document)?;
+            if write_text(cell, &columns[index], out)? == Some(Certainty::Ambiguous) {
+                self.ambiguous.push(index);
+            }
+            if *is_text && may_need_escapes(&out[start..]) {
+                self.escape(start, out);
+            }
+            out.extend_from_slice(b"\",");
+        }
+        out.pop_if(|last| *last == b',');
+        out.push(b'}');
+        Ok(())
+    }
+
+    /// Writes the text from `start` on again, escaped. Its opening quote is there, and its closing one is not.
+    fn escape(&mut self, start: usize, out: &mut Vec<u8>) {
+        self.unescaped.clear();
+        self.unescaped.extend_from_slice(&out[start..]);
+        out.truncate(start - 1);
+        write_json(&String::from_utf8_lossy(&self.unescaped), out);
+        out.pop();
+    }
+
+    fn list_ambiguous(&mut self, keys: &[JsonColumn], out: &mut Vec<u8>) {
+        self.ambiguous.sort_unstable();
+        self.ambiguous.dedup();
+        out.extend_from_slice(b",\"ambiguous\":[");
+        for index in self.ambiguous.drain(..) {
+            let key = &keys[index].key;
+            out.extend_from_slice(key.strip_suffix(b":\"").unwrap_or(key));
+            out.push(b',');
+        }
+        out.pop();
+        out.push(b']');
+    }
+}

@@ -1,0 +1,124 @@
+//! Row changes as lines of JSON, CSV or plain text.
+
+mod csv;
+mod json;
+mod text;
+
+use binlogscope_analyze::{Error, Host, Log, Pipeline, Result, Selection, Task};
+use binlogscope_decode::{Event, Item, Operation};
+use serde::{Deserialize, Serialize};
+use serde_bytes::ByteBuf;
+
+use crate::cell::CellReader;
+use crate::chosen::{Distinct, RowChooser, visit_tables};
+use crate::{ExportFormat, ExportRequest};
+pub use json::RowLines;
+
+pub(crate) const PIECE_BYTES: usize = 1 << 20;
+
+#[derive(Clone, Serialize, Deserialize)]
+enum Lines {
+    Json(RowChooser<json::JsonTable>, #[serde(skip)] json::JsonWriter),
+    Csv(RowChooser<csv::Places>, csv::CsvWriter),
+    Text(RowChooser<()>, #[serde(skip)] CellReader),
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct RowsTask {
+    lines: Lines,
+    #[serde(skip)]
+    out: Vec<u8>,
+}
+
+fn operation_name(operation: Operation) -> &'static str {
+    match operation {
+        Operation::Insert => "insert",
+        Operation::Update => "update",
+        Operation::Delete => "delete",
+    }
+}
+
+/// When the event's statement began, in microseconds since 1970.
+pub(crate) fn statement_time(event: &Event) -> u64 {
+    u64::from(event.header.seconds) * 1_000_000
+}
+
+impl RowsTask {
+    fn event(&mut self, event: &Event) -> Result<()> {
+        let out = &mut self.out;
+        match &mut self.lines {
+            Lines::Json(chooser, writer) => match chooser.choose(event, json::JsonTable::new)? {
+                Some(chosen) => Ok(writer.write(event, chosen, out)?),
+                None => Ok(()),
+            },
+            Lines::Csv(chooser, writer) => match chooser.choose(event, |_, table| writer.places(table))? {
+                Some(chosen) => writer.write(event, chosen, out),
+                None => Ok(()),
+            },
+            Lines::Text(chooser, reader) => match chooser.choose(event, |_, _| ())? {
+                Some(chosen) => Ok(text::write(event, chosen, reader, out)?),
+                None => Ok(()),
+            },
+        }
+    }
+}
+
+impl Task for RowsTask {
+    type Piece = ByteBuf;
+
+    fn item(&mut self, item: &Item) -> Result<()> {
+        let Item::Event(event) = item else { return Ok(()) };
+        if self.out.capacity() == 0 {
+            // With room for the event that fills the piece, which would else move it.
+            self.out.reserve(PIECE_BYTES + PIECE_BYTES / 4);
+        }
+        self.event(event).map_err(|error: Error| error.at(event.offset))
+    }
+
+    fn is_full(&self) -> bool {
+        self.out.len() >= PIECE_BYTES
+    }
+
+    fn take(&mut self) -> ByteBuf {
+        ByteBuf::from(std::mem::take(&mut self.out))
+    }
+}
+
+/// The task, and warnings.
+pub(crate) fn prepare(
+    log: &Log,
+    request: &ExportRequest,
+    selection: &Selection,
+) -> Result<(RowsTask, Vec<String>)> {
+    let (filter, search) = (&request.filter, request.search.as_ref());
+    let (mut warnings, mut columns) = (Distinct::default(), Distinct::default());
+    visit_tables(log, selection, filter, |map, table| {
+        if let Some(reason) = table.rejection {
+            warnings.add(format!("No definition of {}.{} is used: {reason}.", map.schema, map.name));
+        }
+        table.columns.into_iter().for_each(|column| columns.add(column.name));
+    });
+    let lines = match request.format {
+        ExportFormat::RowsCsv => {
+            Lines::Csv(RowChooser::new(log, selection, filter, search), csv::CsvWriter::new(columns.texts)?)
+        }
+        ExportFormat::RowsText => {
+            Lines::Text(RowChooser::new(log, selection, filter, search), CellReader::default())
+        }
+        _ => Lines::Json(RowChooser::new(log, selection, filter, search), json::JsonWriter::default()),
+    };
+    Ok((RowsTask { lines, out: Vec::new() }, warnings.texts))
+}
+
+pub(crate) async fn write(log: &Log, host: &impl Host, request: &ExportRequest) -> Result<Vec<String>> {
+    let selection = log.select(&request.filter)?;
+    let (task, warnings) = prepare(log, request, &selection)?;
+    if let Lines::Csv(_, writer) = &task.lines {
+        host.write(&writer.headings()?).await?;
+    }
+    let mut pieces = Pipeline::new(log, host, &selection, task);
+    while let Some(piece) = pieces.next().await? {
+        host.write(&piece).await?;
+    }
+    Ok(warnings)
+}

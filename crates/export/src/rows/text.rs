@@ -1,0 +1,87 @@
+//! A line for each row that people can read and `grep`:
+//! `2024-02-29 12:00:01  1234  update  shop.t  id=7  name="a" -> "b"`
+
+use std::io::Write;
+
+use binlogscope_analyze::schema::DescribedColumn;
+use binlogscope_analyze::typed::format_time;
+use binlogscope_decode::value::{Certainty, ValueFormat};
+use binlogscope_decode::{Cell, Error, Event, Image};
+
+use super::{operation_name, statement_time};
+use crate::cell::{CellReader, side_by_side};
+use crate::chosen::ChosenEvent;
+use crate::json_string::write_json;
+
+/// In quotes, with JSON's escapes, unless the name needs none.
+fn write_name(name: &str, out: &mut Vec<u8>) {
+    if name.chars().all(|c| c.is_alphanumeric() || matches!(c, '_' | '$' | '@')) {
+        out.extend_from_slice(name.as_bytes());
+    } else {
+        write_json(&name, out);
+    }
+}
+
+pub(super) fn write(
+    event: &Event,
+    chosen: ChosenEvent<()>,
+    reader: &mut CellReader,
+    out: &mut Vec<u8>,
+) -> Result<(), Error> {
+    let ChosenEvent { rows, table, group, rolled_back } = chosen;
+    let mut head = Vec::new();
+    let (time, operation) = (format_time(statement_time(event)), operation_name(rows.operation()));
+    _ = write!(head, "{time}  {:>10}  {operation}  ", group.offset);
+    write_name(&rows.table().schema, &mut head);
+    head.push(b'.');
+    write_name(&rows.table().name, &mut head);
+
+    for row in rows {
+        let row = row?;
+        if !table.wants(&row)? {
+            continue;
+        }
+        out.extend_from_slice(&head);
+        let columns = &table.described.columns;
+        for (index, old, new) in side_by_side(&row) {
+            out.extend_from_slice(b"  ");
+            write_name(&columns[index].name, out);
+            out.push(b'=');
+            let mut write =
+                |cell, out: &mut _| write_cell((index, cell), row.before.as_ref(), columns, reader, out);
+            match (old, new) {
+                (old, Some(new)) if row.before.is_some() && old != Some(new) => {
+                    old.map_or(Ok(()), |old| write(old, out))?;
+                    out.extend_from_slice(if old.is_some() { b" -> " } else { b"(not logged) -> " });
+                    write(new, out)?;
+                }
+                _ => old.or(new).map_or(Ok(()), |cell| write(cell, out))?,
+            }
+        }
+        out.extend_from_slice(if rolled_back { b"  [rolled back]\n" } else { b"\n" });
+    }
+    Ok(())
+}
+
+/// An ambiguous value is followed by a question mark.
+fn write_cell(
+    cell: (usize, Cell),
+    before: Option<&Image>,
+    columns: &[DescribedColumn],
+    reader: &mut CellReader,
+    out: &mut Vec<u8>,
+) -> Result<(), Error> {
+    use ValueFormat as F;
+    let Some(shown) = reader.read(cell, before, columns)? else {
+        out.extend_from_slice(b"NULL");
+        return Ok(());
+    };
+    match columns[cell.0].format {
+        F::Integer { .. } | F::Decimal { .. } | F::Float | F::Double | F::Bit | F::Year => {
+            out.extend_from_slice(shown.text.as_bytes());
+        }
+        _ => write_json(&shown.text, out),
+    }
+    out.extend((shown.certainty == Certainty::Ambiguous).then_some(b'?'));
+    Ok(())
+}

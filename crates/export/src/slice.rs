@@ -1,0 +1,191 @@
+//! A binlog of chosen transactions. Their events are copied as they are, but for positions and checksums.
+
+use binlogscope_analyze::{Error, Filter, Host, Log, Position, Result, Selection, Source};
+use binlogscope_decode::{ErrorKind, EventType, Format, Header, MAGIC};
+
+use crate::naming::{name_some, name_transaction};
+use crate::outcome::xa_pairs;
+
+const END_POSITION_AT: usize = 13;
+const FLAGS_AT: usize = 17;
+const CHECKSUM_BYTES: usize = 4;
+/// The flags that say that a file is still open, and that a replica made it.
+const IN_USE_OR_RELAY: u8 = 0x41;
+
+/// In a relay log these can stand between the events of a transaction.
+const ABOUT_THE_FILE: [EventType; 8] = [
+    EventType::FORMAT_DESCRIPTION,
+    EventType::ROTATE,
+    EventType::STOP,
+    EventType::PREVIOUS_GTIDS,
+    EventType::GTID_LIST,
+    EventType::BINLOG_CHECKPOINT,
+    EventType::HEARTBEAT,
+    EventType::HEARTBEAT_V2,
+];
+
+pub(crate) fn warnings(log: &Log, filter: &Filter, selection: &Selection) -> Vec<String> {
+    let mut warnings = Vec::new();
+    if !filter.keeps_transactions_whole() {
+        warnings.push("A binlog holds whole transactions, with their changes to all tables.".to_owned());
+    }
+    let halves = xa_pairs(log).into_iter().filter_map(|pair| {
+        let [prepare, end] = [pair.prepare, pair.end].map(|id| id.filter(|&id| selection.contains(id)));
+        prepare.xor(end)
+    });
+    if let Some(names) = name_some(halves.map(|id| name_transaction(log, id))) {
+        warnings.push(format!("Only one of the two parts of an XA transaction is in the slice: {names}."));
+    }
+    warnings
+}
+
+pub(crate) async fn write(log: &Log, host: &impl Host, filter: &Filter) -> Result<Vec<String>> {
+    let selection = log.select(filter)?;
+    let total = log.totals(&selection).bytes;
+    let mut copier =
+        Copier { log, host, window: None, out: MAGIC.to_vec(), written: 0, total, described: None };
+    for id in selection.ids() {
+        let (mut at, end) = (log.record(id).start, log.end(id));
+        let format = copier.describe(at).await?;
+        while at < end {
+            if at.offset >= log.files[at.file].bytes {
+                at = Position { file: at.file + 1, offset: MAGIC.len() as u64 };
+                continue;
+            }
+            let header = copier.header(at).await?;
+            if !ABOUT_THE_FILE.contains(&header.kind) {
+                copier.copy(at, header, format).await?;
+            }
+            at.offset += u64::from(header.length);
+        }
+    }
+    if selection.is_empty() {
+        copier.describe(Position { file: 0, offset: u64::MAX }).await?;
+    }
+    host.write(&copier.out).await?;
+    Ok(warnings(log, filter, &selection))
+}
+
+fn changed(log: &Log, at: Position) -> Error {
+    Error::file_changed().at(at.offset).in_file(&log.files[at.file].name)
+}
+
+/// The part of a file that was read last.
+struct Window {
+    start: Position,
+    source: Source,
+    bytes: Vec<u8>,
+}
+
+struct Copier<'a, H> {
+    log: &'a Log,
+    host: &'a H,
+    window: Option<Window>,
+    out: Vec<u8>,
+    /// The bytes before `out`.
+    written: u64,
+    total: u64,
+    /// The format and server version of the last format description that was copied.
+    described: Option<(Format, &'a Option<String>)>,
+}
+
+impl<H: Host> Copier<'_, H> {
+    /// At least `least` bytes from `at` on.
+    async fn read(&mut self, at: Position, least: usize) -> Result<&[u8]> {
+        self.window.take_if(|window| window.start.file != at.file);
+        let window = self.window.get_or_insert_with(|| Window {
+            start: at,
+            source: self.log.source(at.file),
+            bytes: Vec::new(),
+        });
+        let end = window.start.offset + window.bytes.len() as u64;
+        if at < window.start || at.offset + least as u64 > end {
+            window
+                .source
+                .read(self.host, at.offset, self.host.chunk_bytes().max(least), &mut window.bytes)
+                .await?;
+            window.start = at;
+        }
+        let rest = &window.bytes[(at.offset - window.start.offset) as usize..];
+        if rest.len() < least { Err(changed(self.log, at)) } else { Ok(rest) }
+    }
+
+    async fn header(&mut self, at: Position) -> Result<Header> {
+        let header = Header::parse(self.read(at, Header::BYTES).await?);
+        header.filter(|header| header.length as usize >= Header::BYTES).ok_or_else(|| changed(self.log, at))
+    }
+
+    /// Copies the format description that holds at `at`, unless the last one says the same.
+    async fn describe(&mut self, at: Position) -> Result<Format> {
+        let unknown = || {
+            let kind = ErrorKind::MalformedEvent;
+            Error::new(
+                kind.code(),
+                "the file has no sound format description for a slice to start with",
+                kind.remedy(),
+            )
+        };
+        let file = self.log.files.get(at.file).ok_or_else(unknown)?;
+        let earlier = &file.formats[..file.formats.partition_point(|&(offset, _)| offset < at.offset)];
+        let &(offset, format) = earlier.last().ok_or_else(|| unknown().in_file(&file.name))?;
+        let description = Some((format, &file.server_version));
+        if std::mem::replace(&mut self.described, description) != description {
+            let at = Position { offset, ..at };
+            let header = self.header(at).await?;
+            self.copy(at, header, format).await?;
+        }
+        Ok(format)
+    }
+
+    /// Streams one event, which may be larger than memory. The old checksum is checked, so that a file that
+    /// has changed since it was opened does not get a sound new one.
+    async fn copy(&mut self, start: Position, header: Header, format: Format) -> Result<()> {
+        let mut head = [0; Header::BYTES];
+        head.copy_from_slice(&self.read(start, Header::BYTES).await?[..Header::BYTES]);
+        let is_description = header.kind == EventType::FORMAT_DESCRIPTION;
+        let (mut old, mut new) = (crc32fast::Hasher::new(), crc32fast::Hasher::new());
+        old.update(&head);
+        if is_description {
+            head[FLAGS_AT] &= !IN_USE_OR_RELAY;
+        }
+        // Positions wrap at 4 GiB, as the server's do.
+        let end_position = (self.written + self.out.len() as u64 + u64::from(header.length)) as u32;
+        head[END_POSITION_AT..FLAGS_AT].copy_from_slice(&end_position.to_le_bytes());
+        new.update(&head);
+        self.out.extend_from_slice(&head);
+
+        let checksum_bytes = if format.has_checksums() { CHECKSUM_BYTES } else { 0 };
+        let mut left = (header.length as usize).saturating_sub(Header::BYTES + checksum_bytes);
+        let mut at = Position { offset: start.offset + Header::BYTES as u64, ..start };
+        while left > 0 {
+            let mut out = std::mem::take(&mut self.out);
+            let bytes = self.read(at, 1).await?;
+            let bytes = &bytes[..left.min(bytes.len())];
+            old.update(bytes);
+            new.update(bytes);
+            out.extend_from_slice(bytes);
+            (left, at.offset) = (left - bytes.len(), at.offset + bytes.len() as u64);
+            self.out = out;
+            self.flush_if_full().await?;
+        }
+        if format.has_checksums() {
+            let is_intact = self.read(at, CHECKSUM_BYTES).await?.starts_with(&old.finalize().to_le_bytes());
+            // A description's checksum leaves out a flag, and was checked when the log was opened.
+            if !is_intact && !is_description {
+                return Err(changed(self.log, start));
+            }
+            self.out.extend_from_slice(&new.finalize().to_le_bytes());
+        }
+        Ok(())
+    }
+
+    async fn flush_if_full(&mut self) -> Result<()> {
+        if self.out.len() >= self.host.chunk_bytes() {
+            self.host.write(&self.out).await?;
+            self.written += self.out.len() as u64;
+            self.out.clear();
+            self.host.progress(self.written.min(self.total), self.total).await?;
+        }
+        Ok(())
+    }
+}

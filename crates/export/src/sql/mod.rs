@@ -1,0 +1,57 @@
+//! SQL that replays or undoes the chosen changes, for the `mysql` client to run as it is.
+//!
+//! A [`Plan`] chooses the transactions and refuses what would be wrong. Workers turn events into pieces of
+//! statements, and a [`Script`] puts transactions and session settings around them. For undo each piece is
+//! reversed, and the pieces go through the host's spill stack, which reverses their order.
+
+mod change;
+pub(crate) mod json;
+mod literal;
+mod logged;
+mod piece;
+mod plan;
+pub(crate) mod quote;
+mod refusal;
+mod rows_event;
+mod script;
+mod task;
+mod warnings;
+
+use binlogscope_analyze::{Error, Host, Log, Pipeline, Result};
+
+use crate::ExportRequest;
+pub(crate) use plan::Plan;
+use script::Script;
+pub use task::SqlTask;
+
+pub(crate) async fn write(log: &Log, host: &impl Host, request: &ExportRequest) -> Result<Vec<String>> {
+    let Plan { selection, task, warnings } = Plan::new(log, host, request).await?;
+    let undo = task.undo;
+    let mut script = Script::new(log, undo, task.packet_bytes, &warnings);
+    let mut pieces = Pipeline::new(log, host, &selection, task);
+    let mut spilled = 0;
+    while let Some(piece) = pieces.next().await? {
+        if let Some((id, reason)) = piece.refusal {
+            return Err(reason.into_error(log, id as usize, undo));
+        }
+        if !undo {
+            host.write(script.add(&piece.text, &piece.segments)).await?;
+        } else if !piece.segments.is_empty() {
+            host.spill(&piece.text).await?;
+            host.spill(&serde_json::to_vec(&piece.segments).map_err(Error::unwritable)?).await?;
+            spilled += 1;
+        }
+    }
+    drop(pieces);
+
+    for done in 0..spilled {
+        let (Some(segments), Some(text)) = (host.unspill().await?, host.unspill().await?) else {
+            return Err(Error::unwritable("the temporary file has lost statements"));
+        };
+        let segments: Vec<_> = serde_json::from_slice(&segments).map_err(Error::unwritable)?;
+        host.write(script.add(&text, &segments)).await?;
+        host.progress(done, spilled).await?;
+    }
+    host.write(script.finish()).await?;
+    Ok(warnings)
+}

@@ -1,0 +1,167 @@
+//! Chooses the transactions for SQL, and refuses before anything is written.
+
+use std::collections::HashMap;
+
+use binlogscope_analyze::{Filter, Host, Log, Pipeline, Result, Selection, Trait};
+
+use super::refusal::Reason;
+use super::task::{SqlTask, table_refusal};
+use super::warnings;
+use crate::chosen::RowCounter;
+use crate::naming::{name_some, name_transaction};
+use crate::outcome::xa_pairs;
+use crate::{ExportFormat, ExportRequest, search};
+
+pub(crate) struct Plan {
+    pub(super) selection: Selection,
+    pub(super) task: SqlTask,
+    pub warnings: Vec<String>,
+}
+
+/// Only the filter's times and positions.
+pub(super) fn bounds(filter: &Filter) -> Filter {
+    let Filter { start_time, stop_time, start_position, stop_position, .. } = *filter;
+    Filter { start_time, stop_time, start_position, stop_position, ..Filter::default() }
+}
+
+impl Plan {
+    pub(crate) async fn new(log: &Log, host: &impl Host, request: &ExportRequest) -> Result<Self> {
+        let (filter, undo) = (&request.filter, request.format == ExportFormat::UndoSql);
+        let mut warnings = Vec::new();
+        let mut selection = committed(log, request, &mut warnings)?;
+        if let Some(search) = &request.search {
+            search::narrow(log, host, &mut selection, filter, search).await?;
+        }
+        let task = SqlTask::new(log, &selection, request);
+
+        let doubtful = doubtful(log, &selection, filter, undo);
+        let mut trial = Pipeline::new(log, host, &doubtful, task.clone());
+        while let Some(piece) = trial.next().await? {
+            if let Some((id, reason)) = piece.refusal {
+                return Err(reason.into_error(log, id as usize, undo));
+            }
+        }
+        if undo {
+            warnings.extend(check_later_ddl(log, &selection, filter)?);
+        }
+        warnings.extend(warnings::collect(log, &selection, request)?);
+        Ok(Self { selection, task, warnings })
+    }
+}
+
+/// The filter's transactions, with each XA transaction's changes counted as made when it committed. They are
+/// written where it was prepared, which is the same since it held their locks in between.
+fn committed(log: &Log, request: &ExportRequest, warnings: &mut Vec<String>) -> Result<Selection> {
+    let filter = &request.filter;
+    let chosen = log.select(filter)?;
+    let pairs = xa_pairs(log);
+    if pairs.is_empty() {
+        return Ok(chosen.as_ref().clone());
+    }
+    let in_bounds = log.select(&bounds(filter))?;
+    let at_any_time = log.select(&Filter {
+        start_time: None,
+        stop_time: None,
+        start_position: None,
+        stop_position: None,
+        ..filter.clone()
+    })?;
+    let not_excluded =
+        log.select(&Filter { exclude_gtids: filter.exclude_gtids.clone(), ..Filter::default() })?;
+
+    let (mut prepares, mut unfinished) = (HashMap::new(), Vec::new());
+    for pair in pairs {
+        match (pair.prepare, pair.end) {
+            (None, Some(end)) if pair.committed && chosen.contains(end) && request.search.is_none() => {
+                return Err(Reason::PreparedEarlier.into_error(
+                    log,
+                    end,
+                    request.format == ExportFormat::UndoSql,
+                ));
+            }
+            (None, _) => {}
+            (Some(prepare), end) => {
+                let commit = end.filter(|&end| pair.committed && in_bounds.contains(end));
+                let parts = commit.map(|commit| [prepare, commit]);
+                let is_wanted = parts.is_some_and(|parts| {
+                    parts.iter().any(|&id| at_any_time.contains(id))
+                        && parts.iter().all(|&id| not_excluded.contains(id))
+                });
+                prepares.insert(prepare, is_wanted);
+                if chosen.contains(prepare) && commit.is_none() && (pair.committed || end.is_none()) {
+                    unfinished.push(name_transaction(log, prepare));
+                }
+            }
+        }
+    }
+    if let Some(names) = name_some(unfinished) {
+        warnings.push(format!(
+            "XA transactions that are prepared but do not commit in the chosen range are left out: {names}."
+        ));
+    }
+    let mut selection = Selection::of_range(0..log.len());
+    selection.retain(|id| {
+        if log.traits(id).has(Trait::XaPrepare) {
+            prepares.get(&id) == Some(&true)
+        } else {
+            chosen.contains(id)
+        }
+    });
+    Ok(selection)
+}
+
+/// The transactions that the index cannot clear. A trial run over them finds any refusal.
+fn doubtful(log: &Log, selection: &Selection, filter: &Filter, undo: bool) -> Selection {
+    let counter = RowCounter::new(log, filter);
+    // For each table map: the epoch in which it was last judged, and whether SQL for it is refused.
+    let mut verdicts = vec![None; log.maps.len()];
+    let mut doubtful = selection.clone();
+    doubtful.retain(|id| {
+        let (traits, epoch) = (log.traits(id), log.catalog.epoch(id as u64));
+        let is_refused = |place: usize| {
+            let (map, verdict): (_, &mut Option<(usize, bool)>) = (&log.maps[place], &mut verdicts[place]);
+            verdict.take_if(|(judged, _)| *judged != epoch);
+            verdict
+                .get_or_insert_with(|| {
+                    (epoch, table_refusal(map, &log.catalog.describe(map, id as u64)).is_some())
+                })
+                .1
+        };
+        traits.has(Trait::Ddl)
+            || traits.has(Trait::Statements)
+            || (undo && traits.has(Trait::MinimalImage))
+            || counter.touches(log, id).map(|touch| touch.map as usize).any(is_refused)
+    });
+    doubtful
+}
+
+/// Undo runs on a table as it is later on. DDL on it between the chosen transactions is refused, even if the
+/// filter hides it. After them it gets a warning, since it may have been reversed or not run on the target.
+fn check_later_ddl(log: &Log, selection: &Selection, filter: &Filter) -> Result<Option<String>> {
+    let Some(last) = selection.last().filter(|_| !log.ddl.is_empty()) else { return Ok(None) };
+    let counter = RowCounter::new(log, filter);
+    let mut is_new = vec![true; log.maps.len()];
+    let mut first_changes = HashMap::new();
+    for id in selection.ids() {
+        for touch in counter.touches(log, id).filter(|touch| std::mem::take(&mut is_new[touch.map as usize]))
+        {
+            let map = &log.maps[touch.map as usize];
+            first_changes.entry((map.schema.to_lowercase(), map.name.to_lowercase())).or_insert(id);
+        }
+    }
+    for ddl in &log.ddl {
+        for table in ddl.statement().tables() {
+            let first = first_changes.get(&(table.schema.to_lowercase(), table.name.to_lowercase()));
+            let Some(&first) = first.filter(|&&first| first < ddl.transaction) else { continue };
+            let table = format!("{}.{}", table.schema, table.name);
+            if ddl.transaction <= last {
+                return Err(
+                    Reason::UndoAcrossDdl { table, ddl: ddl.transaction }.into_error(log, first, true)
+                );
+            }
+            let later = name_transaction(log, ddl.transaction);
+            return Ok(Some(format!("The statements are for {table} as it was before the DDL of {later}.")));
+        }
+    }
+    Ok(None)
+}

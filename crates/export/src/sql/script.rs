@@ -1,0 +1,115 @@
+//! Puts transactions and session settings around the workers' statements.
+
+use std::io::Write;
+
+use binlogscope_analyze::Log;
+use binlogscope_analyze::typed::format_time;
+
+use super::piece::{Segment, Setting};
+use crate::json_string::is_obeyed;
+use crate::naming::name_transaction;
+
+/// Under these the server stores each literal as it was logged: a 0 in an AUTO_INCREMENT column, zero and
+/// invalid dates, the empty ENUM value.
+const SESSION: &str = "SET NAMES utf8mb4;\n\
+    SET time_zone = '+00:00', sql_mode = 'NO_AUTO_VALUE_ON_ZERO,ALLOW_INVALID_DATES', timestamp = DEFAULT;\n";
+
+pub(super) struct Script<'a> {
+    log: &'a Log,
+    packet_bytes: Option<usize>,
+    out: Vec<u8>,
+    /// Whether `out` has been handed over.
+    delivered: bool,
+    /// The setting and the transaction of the last statement.
+    last: Option<(Setting, u64)>,
+    /// The bytes since BEGIN, while a transaction is open.
+    open_bytes: Option<usize>,
+}
+
+/// A line break in a name would end the comment.
+fn write_comment(text: &str, out: &mut Vec<u8>) {
+    _ = writeln!(out, "-- {}", text.replace(is_obeyed, "\u{FFFD}"));
+}
+
+impl<'a> Script<'a> {
+    pub(super) fn new(log: &'a Log, undo: bool, packet_bytes: Option<usize>, warnings: &[String]) -> Self {
+        let mut out = Vec::new();
+        let purpose = if undo {
+            "Undoes changes of a binary log, last first"
+        } else {
+            "Replays changes of a binary log"
+        };
+        write_comment(&format!("{purpose}. Written by binlogscope; times are UTC."), &mut out);
+        for warning in warnings {
+            write_comment(&format!("Warning: {warning}"), &mut out);
+        }
+        out.extend_from_slice(SESSION.as_bytes());
+        Self { log, packet_bytes, out, delivered: false, last: None, open_bytes: None }
+    }
+
+    /// The script's next bytes.
+    pub(super) fn add(&mut self, mut text: &[u8], segments: &[Segment]) -> &[u8] {
+        self.start_output();
+        for segment in segments {
+            let statements = text.split_off(..segment.bytes).unwrap_or_default();
+            self.prepare_for(segment);
+            self.out.extend_from_slice(statements);
+            self.open_bytes = self.open_bytes.map(|bytes| bytes.saturating_add(segment.bytes));
+            self.last = Some((segment.setting, segment.last_transaction));
+        }
+        &self.out
+    }
+
+    /// The script's last bytes.
+    pub(super) fn finish(&mut self) -> &[u8] {
+        self.start_output();
+        self.commit();
+        &self.out
+    }
+
+    fn start_output(&mut self) {
+        if std::mem::replace(&mut self.delivered, true) {
+            self.out.clear();
+        }
+    }
+
+    fn commit(&mut self) {
+        if self.open_bytes.take().is_some() {
+            self.out.extend_from_slice(b"COMMIT;\n");
+        }
+    }
+
+    fn prepare_for(&mut self, segment: &Segment) {
+        let (setting, transaction) = self.last.unzip();
+        let is_rows = |setting| matches!(setting, Some(Setting::Rows { .. }));
+        let is_small = self.open_bytes.zip(self.packet_bytes).is_some_and(|(bytes, most)| bytes < most);
+        // A logged statement may be a ROLLBACK, which must not take other transactions with it.
+        let joins = is_small && is_rows(setting) && is_rows(Some(segment.setting));
+        if transaction != Some(segment.first_transaction) && !joins {
+            self.commit();
+            let id = segment.first_transaction as usize;
+            let lead =
+                if self.packet_bytes.is_some() && is_rows(Some(segment.setting)) { "from " } else { "" };
+            let time = format_time(self.log.record(id).time);
+            self.out.push(b'\n');
+            write_comment(
+                &format!("{lead}{}, committed {time}", name_transaction(self.log, id)),
+                &mut self.out,
+            );
+        }
+        match segment.setting {
+            Setting::Ddl => return self.commit(),
+            Setting::Rows { foreign_key_checks } if setting != Some(segment.setting) => {
+                if setting.is_some() && !is_rows(setting) {
+                    self.out.extend_from_slice(SESSION.as_bytes());
+                }
+                _ = writeln!(self.out, "SET foreign_key_checks = {};", u8::from(foreign_key_checks));
+            }
+            _ => {}
+        }
+        if self.open_bytes.is_none() {
+            self.out.extend_from_slice(b"BEGIN;\n");
+            self.open_bytes = Some(0);
+        }
+    }
+}
