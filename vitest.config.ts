@@ -1,30 +1,22 @@
 import { fileURLToPath } from "node:url";
-import { defineConfig } from "vitest/config";
+import { defineConfig, type TestProjectInlineConfiguration } from "vitest/config";
 
-const MINUTE = 60_000;
+function project(name: string, include: string[], minutes: number): TestProjectInlineConfiguration {
+  const timeout = minutes * 60_000;
+  return {
+    extends: true,
+    test: { name, include, testTimeout: timeout, hookTimeout: timeout, fileParallelism: name === "unit" },
+  };
+}
 
 export default defineConfig({
   resolve: { alias: { binlogscope: fileURLToPath(new URL("web/engine/index.ts", import.meta.url)) } },
   test: {
     projects: [
-      {
-        extends: true,
-        test: {
-          name: "unit",
-          include: ["web/**/*.test.ts", "tests/engine/*.test.ts"],
-          testTimeout: MINUTE,
-        },
-      },
-      {
-        extends: true,
-        test: {
-          name: "servers",
-          include: ["tests/servers/*.test.ts"],
-          fileParallelism: false,
-          testTimeout: 20 * MINUTE,
-          hookTimeout: 20 * MINUTE,
-        },
-      },
+      project("unit", ["web/**/*.test.ts", "tests/engine/*.test.ts"], 1),
+      project("package", ["tests/package/*.test.ts"], 2),
+      project("install", ["tests/package/git/*.test.ts"], 40),
+      project("servers", ["tests/servers/*.test.ts"], 20),
     ],
   },
 });

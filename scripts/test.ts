@@ -21,6 +21,7 @@ const STEPS = {
   rust: () => cargo("test", "--quiet", "--workspace", "--no-fail-fast"),
   wasm: wasmTests,
   vitest: () => npx("vitest", "run", "--project", "unit"),
+  package: () => npx("vitest", "run", "--project", "package"),
   playwright: () => npx("playwright", "test"),
 };
 

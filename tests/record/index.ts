@@ -7,6 +7,7 @@ import {
   recordStatementFormats,
 } from "./formats.ts";
 import { recordGroupReplication, recordReplicas } from "./replicas.ts";
+import { recordReorder } from "./reorder.ts";
 import { recordSample } from "./sample/index.ts";
 import { recordConsecutiveLogs } from "./sets.ts";
 import { recordOldTemporal, recordUnreadable } from "./unreadable.ts";
@@ -21,6 +22,7 @@ const RECORDINGS = {
   consecutive: recordConsecutiveLogs,
   replicas: recordReplicas,
   group: recordGroupReplication,
+  reorder: recordReorder,
   unreadable: recordUnreadable,
   "old-temporal": recordOldTemporal,
 };

@@ -1,0 +1,36 @@
+import { generateDtsBundle } from "dts-bundle-generator";
+import { copyFileSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { build, type Plugin } from "rolldown";
+import { ROOT } from "./programs.ts";
+
+const ENGINE = join(ROOT, "web/engine");
+const LIB = join(ROOT, "lib");
+const WASM = "binlogscope_bg.wasm";
+
+/** The `new URL(…, import.meta.url)` forms stay, since they tell the user's bundler which files to copy. */
+const assetsBesideCode: Plugin = {
+  name: "assets-beside-code",
+  transform: (code) =>
+    code.replaceAll('"./worker.ts"', '"./worker.js"').replaceAll(`"./wasm/${WASM}"`, `"./${WASM}"`),
+};
+
+/** Writes the npm package's files to `lib`. */
+export async function buildPackage(): Promise<void> {
+  rmSync(LIB, { recursive: true, force: true });
+  mkdirSync(LIB);
+  copyFileSync(join(ENGINE, "wasm", WASM), join(LIB, WASM));
+
+  const index = join(ENGINE, "index.ts");
+  const transform = { target: "es2022" };
+  await build({ input: index, transform, plugins: [assetsBesideCode], output: { dir: LIB, format: "es" } });
+  // One script without imports runs as a classic worker, as a module and from a Blob.
+  await build({ input: join(ENGINE, "worker.ts"), transform, output: { dir: LIB, format: "iife" } });
+
+  const entry = {
+    filePath: index,
+    output: { noBanner: true, exportReferencedTypes: false, sortNodes: true },
+  };
+  const types = generateDtsBundle([entry], { preferredConfigPath: join(ROOT, "tsconfig.package.json") });
+  writeFileSync(join(LIB, "index.d.ts"), types.join(""));
+}
