@@ -117,7 +117,9 @@ impl<'a, H: Host, T: Task> Pipeline<'a, H, T> {
 
     /// The next piece in log order. Reports progress to the host.
     pub async fn next(&mut self) -> Result<Option<T::Piece>> {
-        if self.reports_progress { self.host.progress(self.origin.done.min(self.total), self.total).await?; }
+        if self.reports_progress {
+            self.host.progress(self.origin.done.min(self.total), self.total).await?;
+        }
         self.fill_ring().await?;
         let Some(slot) = self.ring.front_mut() else { return Ok(None) };
         let output = match (slot.lane, &mut self.pool, &mut slot.job) {
@@ -129,7 +131,9 @@ impl<'a, H: Host, T: Task> Pipeline<'a, H, T> {
         };
         self.profile.add_worker(&output.profile);
         self.origin = Origin { file: slot.origin.file, done: self.origin.done, file_end: None };
-        if output.ends_job && let Some(slot) = self.ring.pop_front() {
+        if output.ends_job
+            && let Some(slot) = self.ring.pop_front()
+        {
             self.origin = slot.origin;
             if let Some(job) = slot.job {
                 self.spare_chunk = job.chunk;

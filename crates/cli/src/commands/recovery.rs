@@ -1,16 +1,201 @@
 use std::process::ExitCode;
 
-use binlogscope_analyze::{Error, Result};
+use binlogscope_analyze::findings::phrase::{counted, duration};
+use binlogscope_analyze::recovery::{
+    self, EngineComparison, EngineRequest, FileEnd, FileEnding, GapCause, GtidGaps, GtidGapsRequest,
+    RestorePoint, RestoreRequest, XaReport, XaRequest, XaState, XaTransaction,
+};
+use binlogscope_analyze::typed::{format_bytes, format_count, format_time};
+use binlogscope_analyze::{Log, Result};
+use serde::Serialize;
 
-use crate::input::Input;
+use crate::input::{Input, Opened};
+use crate::terminal::{inert, table};
 
 #[derive(clap::Args)]
 pub struct Args {
+    /// The engine's @@gtid_executed (MySQL) or @@gtid_current_pos (MariaDB), to find what must be replayed
+    #[arg(long, value_name = "GTIDS")]
+    executed: Option<String>,
+    /// Show how to restore up to just before this transaction: a GTID, a position or file:position
+    #[arg(long, value_name = "TRANSACTION")]
+    before: Option<String>,
+    /// List this many settled XA transactions, those that stayed prepared longest first
+    #[arg(long, value_name = "COUNT", default_value_t = 10)]
+    settled: usize,
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
     #[command(flatten)]
     input: Input,
 }
 
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Report {
+    answer: String,
+    files: Vec<FileEnd>,
+    xa: XaReport,
+    gtids: GtidGaps,
+    engine: Option<EngineComparison>,
+    restore_point: Option<RestorePoint>,
+}
+
 pub async fn run(args: Args) -> Result<ExitCode> {
-    args.input.open().await?;
-    Err(Error::bad_request("this command is not built yet", "Use summary or transactions."))
+    let opened = args.input.open_index().await?;
+    let Opened { log, host, filter } = &opened;
+    let ends = recovery::file_ends(log);
+    let engine = args.executed.map(|executed| recovery::compare_engine(log, &EngineRequest { executed }));
+    let restore_point = args.before.map(|before| recovery::restore_point(log, &RestoreRequest { before }));
+    let report = Report {
+        answer: ends.answer,
+        files: ends.files,
+        xa: settled_xa(&opened, args.settled)?,
+        gtids: recovery::gtid_gaps(log, &GtidGapsRequest { filter: filter.clone() })?,
+        engine: engine.transpose()?,
+        restore_point: restore_point.transpose()?,
+    };
+    if args.json {
+        host.print_json(&report)?;
+    } else {
+        let mut sections = vec![files(&report), xa(log, &report.xa), gtids(log, &report.gtids)];
+        sections.extend(report.engine.as_ref().map(comparison));
+        sections.extend(report.restore_point.as_ref().map(restore));
+        host.print(sections.join("\n"))?;
+    }
+    opened.finish()
+}
+
+/// The engine gives a page at a time.
+fn settled_xa(opened: &Opened, wanted: usize) -> Result<XaReport> {
+    let page = |start| {
+        recovery::xa(
+            &opened.log,
+            &XaRequest { filter: opened.filter.clone(), start, count: Some(wanted - start) },
+        )
+    };
+    let mut report = page(0)?;
+    while report.settled.len() < wanted.min(report.settled_count) {
+        report.settled.extend(page(report.settled.len())?.settled);
+    }
+    Ok(report)
+}
+
+/// Where a transaction starts, as `--before` takes it.
+pub fn position(log: &Log, id: usize) -> String {
+    let start = log.record(id).start;
+    match log.files.as_slice() {
+        [_] => start.offset.to_string(),
+        files => format!("{}:{}", files[start.file].name, start.offset),
+    }
+}
+
+fn line(text: &str) -> String {
+    inert(text) + "\n"
+}
+
+/// The facts that have a value.
+fn facts<const N: usize>(facts: [(&str, String); N]) -> String {
+    let known = facts.into_iter().filter(|(_, value)| !value.is_empty());
+    known.map(|(name, value)| line(&format!("  {name:<24}{value}"))).collect()
+}
+
+fn files(report: &Report) -> String {
+    let rows = report.files.iter().map(|file| {
+        let state = match file.ending {
+            FileEnding::Rotated => "closed by rotation",
+            FileEnding::Stopped => "closed at shutdown",
+            FileEnding::InUse => "not closed",
+            FileEnding::Unmarked => "no closing event",
+        };
+        let tail = if file.tail_bytes > 0 { format_bytes(file.tail_bytes) } else { "-".into() };
+        let gtid = file.tail_gtid.clone().unwrap_or_default();
+        vec![file.file.clone(), state.into(), file.valid_position.to_string(), tail, gtid]
+    });
+    line(&report.answer) + &table(&["File", "State", ">Valid up to", ">Tail", ""], rows)
+}
+
+fn xa(log: &Log, report: &XaReport) -> String {
+    let row = |xa: &XaTransaction| {
+        let state = match xa.state {
+            XaState::InDoubt => "IN DOUBT",
+            XaState::Committed => "committed",
+            XaState::RolledBack => "rolled back",
+            XaState::SettledElsewhere => "settled in another file",
+        };
+        let [prepare, outcome] =
+            [xa.prepare, xa.outcome].map(|id| id.map_or("-".into(), |id| position(log, id)));
+        let prepared_for = xa.prepared_micros.map_or("-".into(), |micros| duration(micros as f64));
+        vec![xa.name.clone(), state.into(), prepare, outcome, prepared_for]
+    };
+    let mut text = line(&report.answer);
+    if report.in_doubt.len() + report.settled.len() > 0 {
+        let rows = report.in_doubt.iter().chain(&report.settled).map(row);
+        text += &table(&["XA id", "State", ">Prepare", ">Outcome", ">Prepared for"], rows);
+    }
+    if report.settled_count > report.settled.len() {
+        text += &format!("and {} more (see --settled)\n", report.settled_count - report.settled.len());
+    }
+    if !report.in_doubt.is_empty() {
+        text += "Ask the transaction manager, confirm with XA RECOVER, and run one of each pair:\n";
+        for xa in &report.in_doubt {
+            text += &format!("  {}  or  {}\n", xa.commit_statement, xa.rollback_statement);
+        }
+    }
+    text
+}
+
+fn gtids(log: &Log, report: &GtidGaps) -> String {
+    let gaps = report.gaps.iter().map(|gap| {
+        let cause = match gap.cause {
+            GapCause::NotLogged => "not logged here",
+            GapCause::OtherFile => "in a file that is not open",
+            GapCause::Damage => "could not be read",
+        };
+        vec![
+            gap.gtids.clone(),
+            position(log, gap.transaction),
+            format!("{} {cause}", format_count(gap.count)),
+        ]
+    });
+    let duplicates = report.duplicates.iter().map(|repeat| {
+        let first =
+            repeat.first.map_or("before these files".into(), |id| format!("at {}", position(log, id)));
+        vec![repeat.gtid.clone(), position(log, repeat.transaction), format!("first used {first}")]
+    });
+    let rows: Vec<_> = gaps.chain(duplicates).collect();
+    let listed = if rows.is_empty() { String::new() } else { table(&["GTIDs", ">Position", ""], rows) };
+    line(&report.answer) + &listed
+}
+
+fn comparison(engine: &EngineComparison) -> String {
+    let replay = &engine.replay;
+    let size = format!("{} in {}", counted(replay.rows, "row"), format_bytes(replay.bytes));
+    line(&engine.answer)
+        + &facts([
+            ("Needed from other files", engine.not_in_these_files.clone()),
+            ("Only in the engine", engine.only_in_engine.clone()),
+            ("To replay", replay.gtids.clone()),
+            (
+                "",
+                if replay.transactions > 0 {
+                    size + "; --slice writes them as a binlog"
+                } else {
+                    String::new()
+                },
+            ),
+        ])
+}
+
+fn restore(point: &RestorePoint) -> String {
+    let gtid = point.gtid.as_deref().unwrap_or("a transaction without a GTID");
+    line(&point.answer)
+        + &facts([
+            ("First one left out", format!("{gtid}, committed {} UTC", format_time(point.time))),
+            ("GTID set there", point.gtid_set.clone()),
+            ("To skip it, resume at", point.resume_position.to_string()),
+            ("XA left prepared", point.prepared_xids.join("  ")),
+            ("Command", point.command.clone()),
+            ("On a replica", point.replica_statement.clone().unwrap_or_default()),
+        ])
 }

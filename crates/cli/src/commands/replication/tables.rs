@@ -1,0 +1,122 @@
+//! The models' results for a terminal.
+
+use binlogscope_analyze::Log;
+use binlogscope_analyze::findings::phrase::{decimal, duration, percent};
+use binlogscope_analyze::replication::ReplicationReport;
+use binlogscope_analyze::typed::{format_bytes, format_count};
+use binlogscope_simulate::replication::{
+    BatchedResult, GroupResult, ParallelResult, PayloadResult, PipelineResult,
+};
+
+use crate::commands::recovery::position;
+use crate::terminal::table;
+
+const TRANSACTIONS_SHOWN: usize = 5;
+
+pub fn report<R>(report: &ReplicationReport<R>, tables: &[String]) -> String {
+    let assumptions: String = report.assumptions.iter().map(|line| format!("- {line}\n")).collect();
+    let mut sections = vec![format!("{}\n", report.answer)];
+    sections.extend_from_slice(tables);
+    sections.push(format!("Modelled, on these assumptions\n{assumptions}"));
+    sections.join("\n")
+}
+
+/// No table at all if there are no rows.
+fn listing(headings: &[&str], rows: impl ExactSizeIterator<Item = Vec<String>>) -> Option<String> {
+    (rows.len() > 0).then(|| table(headings, rows))
+}
+
+pub fn groups(result: &GroupResult) -> Vec<String> {
+    let sizes = result.histogram.iter().map(|bin| {
+        let size = if bin.min == bin.max { bin.min.to_string() } else { format!("{}-{}", bin.min, bin.max) };
+        vec![size, format_count(bin.groups), percent(bin.groups, result.groups)]
+    });
+    let scenarios = result.scenarios.iter().map(|way| {
+        vec![
+            if way.grouped { "in this log's groups" } else { "one at a time" }.into(),
+            if way.engine_synced { "engine and binlog" } else { "binlog alone" }.into(),
+            format!("{:.2}", way.syncs_per_transaction),
+            decimal(way.commits_per_second),
+        ]
+    });
+    let groups = if result.exact { ">Groups" } else { ">Groups (estimated)" };
+    let scenarios =
+        table(&["Commits", "Synced", ">Syncs per transaction", ">Most commits per second"], scenarios);
+    listing(&[">Size", groups, ">Share"], sizes).into_iter().chain([scenarios]).collect()
+}
+
+pub fn parallel(log: &Log, result: &ParallelResult) -> Vec<String> {
+    let curve = result.curve.iter().map(|point| {
+        let factor = |gain: f64| format!("{gain:.1}x");
+        vec![
+            point.workers.to_string(),
+            factor(point.ordered),
+            duration(result.one_worker_micros as f64 / point.ordered),
+            point.unordered.map_or("-".into(), factor),
+        ]
+    });
+    let serial = result.serial_transactions.iter().take(TRANSACTIONS_SHOWN).map(|serial| {
+        let id = serial.transaction as usize;
+        vec![
+            position(log, id),
+            format_count(log.record(id).rows),
+            duration(serial.alone_micros as f64),
+            percent(serial.alone_micros, result.apply_micros),
+        ]
+    });
+    let curve = table(&[">Workers", ">Speed-up", ">Time to apply", ">Speed-up in any order"], curve);
+    let serial = listing(&[">Position", ">Rows", ">Runs alone for", ">Share of the time"], serial);
+    [curve].into_iter().chain(serial).collect()
+}
+
+pub fn batched(result: &BatchedResult) -> String {
+    let ways = [
+        ("behind", "off", result.backlog.plain),
+        ("behind", "on", result.backlog.batched),
+        ("caught up", "off", result.caught_up.plain),
+        ("caught up", "on", result.caught_up.batched),
+    ];
+    let rows = ways.map(|(applier, batching, work)| {
+        let mut row = vec![applier.into(), batching.into()];
+        row.extend([work.statements, work.round_trips, work.commits].map(format_count));
+        row.push(duration(work.total_micros));
+        row
+    });
+    table(&["Applier", "Batching", ">Statements", ">Round trips", ">Commits", ">Time"], rows)
+}
+
+pub fn payloads(log: &Log, result: &PayloadResult) -> Vec<String> {
+    let largest = result.largest.iter().map(|payload| {
+        let mut row = vec![position(log, payload.transaction as usize)];
+        row.extend(
+            [payload.inflated_bytes, payload.buffered_bytes, payload.streamed_bytes].map(format_bytes),
+        );
+        row
+    });
+    let mut steps = result.curve.clone();
+    steps.dedup_by_key(|point| point.peak_bytes);
+    steps.retain(|point| point.peak_bytes > 0);
+    let steps = steps.iter().map(|point| [point.threshold_bytes, point.peak_bytes].map(format_bytes).into());
+    let largest = listing(&[">Position", ">Inflated", ">Held if buffered", ">Held if streamed"], largest);
+    largest.into_iter().chain(listing(&[">Threshold from", ">Peak"], steps)).collect()
+}
+
+pub fn pipeline(log: &Log, result: &PipelineResult) -> Vec<String> {
+    let curve = result.curve.iter().map(|point| {
+        let mut row = vec![point.threads.to_string()];
+        row.extend([point.rows_per_second, point.bytes_per_second / super::BYTES_PER_MEGABYTE].map(decimal));
+        let loads = [point.load.receive, point.load.shallow_parse, point.load.row_parse, point.load.sink];
+        row.extend(loads.map(|load| format!("{:.0}%", 100.0 * load)));
+        row
+    });
+    let memory = &result.memory;
+    let buffers =
+        [("Ring", memory.ring), ("Transaction buffer", memory.transaction_buffer), ("Store", memory.store)];
+    let buffers = buffers.map(|(name, held)| {
+        let at = held.transaction.map_or("-".into(), |id| position(log, id as usize));
+        vec![name.into(), format_bytes(held.bytes), at]
+    });
+    let headings =
+        [">Threads", ">Rows/s", ">MB/s", ">Busy: receive", ">shallow parse", ">row parse", ">sink"];
+    vec![table(&headings, curve), table(&["Buffer", ">Peak", ">At position"], buffers)]
+}
