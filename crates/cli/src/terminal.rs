@@ -22,9 +22,20 @@ pub fn inert_json(json: String) -> String {
 
 /// Spells out what a terminal would obey.
 pub fn inert(text: &str) -> String {
+    spell_out(text, is_obeyed)
+}
+
+/// As [`inert`], for text that has its own lines.
+pub fn inert_lines(text: &str) -> String {
+    spell_out(&text.replace("\r\n", "\n"), |character| {
+        is_obeyed(character) && !matches!(character, '\n' | '\t')
+    })
+}
+
+fn spell_out(text: &str, is_spelled: fn(char) -> bool) -> String {
     let mut shown = String::with_capacity(text.len());
     for character in text.chars() {
-        if is_obeyed(character) {
+        if is_spelled(character) {
             shown.extend(character.escape_default());
         } else {
             shown.push(character);

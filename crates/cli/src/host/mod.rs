@@ -4,9 +4,10 @@ mod file;
 mod spill;
 mod threads;
 
-use std::cell::RefCell;
-use std::io::{self, BufWriter, IsTerminal, StdoutLock, Write};
-use std::path::PathBuf;
+use std::cell::{Cell, RefCell};
+use std::fs::File;
+use std::io::{self, BufWriter, IsTerminal, Write};
+use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 use std::time::Instant;
 
@@ -24,9 +25,10 @@ pub struct NativeHost {
     files: Vec<SourceFile>,
     origins: RefCell<Vec<file::Origin>>,
     workers: Option<u8>,
-    output: RefCell<BufWriter<StdoutLock<'static>>>,
+    output: RefCell<BufWriter<Box<dyn Write>>>,
+    to_terminal: Cell<bool>,
     /// Set once output has gone to the terminal that a bar would be drawn on.
-    bar_is_in_the_way: std::cell::Cell<bool>,
+    bar_is_in_the_way: Cell<bool>,
     bar: RefCell<Option<ProgressBar>>,
     spill: RefCell<Spill>,
 }
@@ -38,6 +40,10 @@ fn seconds() -> f64 {
 
 fn output_failed(error: io::Error) -> Error {
     if error.kind() == io::ErrorKind::BrokenPipe { Error::cancelled() } else { Error::unwritable(error) }
+}
+
+fn buffered(output: impl Write + 'static) -> BufWriter<Box<dyn Write>> {
+    BufWriter::with_capacity(64 << 10, Box::new(output))
 }
 
 impl NativeHost {
@@ -55,19 +61,42 @@ impl NativeHost {
             files,
             origins: origins.into(),
             workers,
-            output: BufWriter::with_capacity(64 << 10, io::stdout().lock()).into(),
+            output: buffered(io::stdout().lock()).into(),
+            to_terminal: io::stdout().is_terminal().into(),
             bar_is_in_the_way: false.into(),
             bar: None.into(),
             spill: RefCell::default(),
         })
     }
 
+    /// Sends further output to a new file. One that exists is left alone.
+    pub fn redirect(&self, path: &Path) -> Result<()> {
+        self.flush()?;
+        let file = File::create_new(path).map_err(|error| {
+            let refusal = match error.kind() {
+                io::ErrorKind::AlreadyExists => {
+                    Error::bad_request("the file exists", "Remove it, or name another.")
+                }
+                _ => Error::unwritable(error),
+            };
+            refusal.in_file(&path.to_string_lossy())
+        })?;
+        self.output.replace(buffered(file));
+        self.to_terminal.set(false);
+        Ok(())
+    }
+
+    /// On a terminal, whatever it would obey is spelled out, but for line breaks and tabs.
     pub fn print(&self, text: impl AsRef<[u8]>) -> Result<()> {
-        static TO_TERMINAL: LazyLock<bool> = LazyLock::new(|| io::stdout().is_terminal());
-        if *TO_TERMINAL && !self.bar_is_in_the_way.replace(true) {
-            self.hide_progress();
+        let mut output = self.output.borrow_mut();
+        if !self.to_terminal.get() {
+            return output.write_all(text.as_ref()).map_err(output_failed);
         }
-        self.output.borrow_mut().write_all(text.as_ref()).map_err(output_failed)
+        self.bar_is_in_the_way.set(true);
+        self.hide_progress();
+        output
+            .write_all(crate::terminal::inert_lines(&String::from_utf8_lossy(text.as_ref())).as_bytes())
+            .map_err(output_failed)
     }
 
     /// Prints one line of JSON.

@@ -1,0 +1,42 @@
+//! Values on their way between Rust and JavaScript, and between workers.
+
+use binlogscope_analyze::{Error, Failure, Result};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use wasm_bindgen::JsValue;
+
+/// Gives what `JSON.parse` would give for the command's output.
+pub fn to_js(value: &impl Serialize) -> Result<JsValue> {
+    value.serialize(&serde_wasm_bindgen::Serializer::json_compatible()).map_err(|error| internal(&error))
+}
+
+pub fn from_js<T: DeserializeOwned>(value: JsValue) -> Result<T> {
+    serde_wasm_bindgen::from_value(value).map_err(|error| {
+        Error::bad_request(
+            format!("the request is malformed: {error}"),
+            "Compare it with the package's types.",
+        )
+    })
+}
+
+/// An error as the plain object that `web/engine` makes a `BinlogError` of.
+pub fn error_to_js(error: Error) -> JsValue {
+    to_js(&error).unwrap_or(JsValue::NULL)
+}
+
+/// What the JavaScript side threw.
+pub fn error_from_js(thrown: JsValue) -> Error {
+    from_js::<Failure>(thrown.clone()).map_or_else(|_| internal(&format_args!("{thrown:?}")), Error::from)
+}
+
+pub fn to_wire(value: &impl Serialize) -> Result<Vec<u8>> {
+    postcard::to_allocvec(value).map_err(|error| internal(&error))
+}
+
+pub fn from_wire<T: DeserializeOwned>(bytes: &[u8]) -> Result<T> {
+    postcard::from_bytes(bytes).map_err(|error| internal(&error))
+}
+
+pub fn internal(cause: &dyn std::fmt::Display) -> Error {
+    Error::new("internal", format!("the engine failed: {cause}"), "Report this, with the message.")
+}

@@ -1,0 +1,70 @@
+//! A pool worker's side of a pipeline.
+
+use binlogscope_analyze::{IndexTask, Job, Result, Task, Worker};
+use js_sys::Uint8Array;
+use wasm_bindgen::prelude::*;
+
+use crate::convert::{error_to_js, from_wire, internal, to_wire};
+use crate::host::{copy_in, seconds};
+
+/// Works on a job, and returns the output as bytes and whether it ends the job.
+type Run = Box<dyn FnMut(&mut Job) -> Result<(Vec<u8>, bool)>>;
+
+/// Both ends run the same wasm, so the compiler's name for a task is one that they agree on.
+pub fn task_name<T: Task>() -> &'static str {
+    std::any::type_name::<T>()
+}
+
+fn runner<T: Task>(name: &str, plan: &[u8]) -> Option<Result<Run>> {
+    (name == task_name::<T>()).then(|| {
+        let mut worker = Worker::<T>::new(from_wire(plan)?, seconds);
+        let run: Run = Box::new(move |job| {
+            let output = worker.run(job);
+            Ok((to_wire(&output)?, output.ends_job))
+        });
+        Ok(run)
+    })
+}
+
+/// Every task that is run on a pool.
+const RUNNERS: &[fn(&str, &[u8]) -> Option<Result<Run>>] = &[runner::<IndexTask>];
+
+/// One worker of one pipeline.
+#[wasm_bindgen]
+pub struct Helper {
+    run: Run,
+    job: Job,
+    busy: bool,
+}
+
+#[wasm_bindgen]
+impl Helper {
+    #[wasm_bindgen(constructor)]
+    pub fn new(task: &str, plan: &[u8]) -> std::result::Result<Self, JsValue> {
+        let run = RUNNERS.iter().find_map(|runner| runner(task, plan));
+        let run = run
+            .unwrap_or_else(|| Err(internal(&format_args!("no helper runs {task}"))))
+            .map_err(error_to_js)?;
+        Ok(Self { run, job: Job { batch: Default::default(), chunk: Vec::new() }, busy: false })
+    }
+
+    /// Whether the last job has more outputs to give.
+    #[wasm_bindgen(getter)]
+    pub fn busy(&self) -> bool {
+        self.busy
+    }
+
+    pub fn load(&mut self, batch: &[u8], chunk: &Uint8Array) -> std::result::Result<(), JsValue> {
+        self.job.batch = from_wire(batch).map_err(error_to_js)?;
+        copy_in(chunk, &mut self.job.chunk);
+        self.busy = true;
+        Ok(())
+    }
+
+    /// The job's next output.
+    pub fn work(&mut self) -> std::result::Result<Uint8Array, JsValue> {
+        let (output, ends_job) = (self.run)(&mut self.job).map_err(error_to_js)?;
+        self.busy = !ends_job;
+        Ok(output[..].into())
+    }
+}

@@ -1,0 +1,179 @@
+//! The engine's surroundings in a worker, which `web/engine/worker/surroundings.ts` implements.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use binlogscope_analyze::{
+    Clock, Host, Job, Output, Pool, Preview, Result, SourceFile, Task, WorkerPlan, default_workers,
+};
+use js_sys::{Promise, Uint8Array};
+use wasm_bindgen::prelude::*;
+use wasm_bindgen_futures::JsFuture;
+
+use crate::convert::{error_from_js, from_js, from_wire, to_js, to_wire};
+use crate::helper::task_name;
+
+#[wasm_bindgen]
+extern "C" {
+    /// The surroundings of one call.
+    pub type Surroundings;
+    #[wasm_bindgen(method, getter)]
+    fn files(this: &Surroundings) -> JsValue;
+    #[wasm_bindgen(method, getter)]
+    fn cores(this: &Surroundings) -> usize;
+    #[wasm_bindgen(method, getter)]
+    fn workers(this: &Surroundings) -> Option<usize>;
+    #[wasm_bindgen(method)]
+    fn read(this: &Surroundings, file: usize, offset: f64, length: usize) -> Promise;
+    #[wasm_bindgen(method)]
+    fn pool(this: &Surroundings, task: &str, plan: &[u8], count: usize) -> HelperPool;
+    /// Returns a promise only when it is time to let other calls run.
+    #[wasm_bindgen(method)]
+    fn progress(this: &Surroundings, done: f64, total: f64) -> Option<Promise>;
+    #[wasm_bindgen(method, js_name = wantsPreview)]
+    fn wants_preview(this: &Surroundings) -> bool;
+    #[wasm_bindgen(method)]
+    fn preview(this: &Surroundings, preview: JsValue);
+    #[wasm_bindgen(method)]
+    fn write(this: &Surroundings, bytes: Uint8Array) -> Promise;
+    #[wasm_bindgen(method)]
+    fn spill(this: &Surroundings, bytes: Uint8Array) -> Promise;
+    #[wasm_bindgen(method)]
+    fn unspill(this: &Surroundings) -> Promise;
+
+    type HelperPool;
+    #[wasm_bindgen(method)]
+    fn send(this: &HelperPool, worker: usize, batch: Uint8Array, chunk: Uint8Array);
+    #[wasm_bindgen(method)]
+    fn receive(this: &HelperPool, worker: usize) -> Promise;
+    #[wasm_bindgen(method)]
+    fn close(this: &HelperPool);
+
+    #[wasm_bindgen(thread_local_v2, js_name = performance)]
+    static PERFORMANCE: web_sys::Performance;
+}
+
+pub fn seconds() -> f64 {
+    PERFORMANCE.with(web_sys::Performance::now) / 1000.0
+}
+
+async fn settle(promise: Promise) -> Result<JsValue> {
+    JsFuture::from(promise).await.map_err(error_from_js)
+}
+
+/// Replaces the contents of `buffer`, whose memory is reused.
+pub fn copy_in(array: &Uint8Array, buffer: &mut Vec<u8>) {
+    buffer.resize(array.length() as usize, 0);
+    array.copy_to(buffer);
+}
+
+/// The array that the last read arrived in, and the address that it was copied to. A job made of that very
+/// chunk can hand the array on, which saves copying the whole log out of wasm memory again.
+type LastRead = Rc<RefCell<Option<(Uint8Array, *const u8)>>>;
+
+pub struct WorkerHost {
+    surroundings: Surroundings,
+    files: Vec<SourceFile>,
+    last_read: LastRead,
+}
+
+impl WorkerHost {
+    pub fn new(surroundings: Surroundings) -> Result<Self> {
+        Ok(Self { files: from_js(surroundings.files())?, surroundings, last_read: Rc::default() })
+    }
+}
+
+impl Host for WorkerHost {
+    type Pool<T: Task> = Helpers;
+
+    fn files(&self) -> &[SourceFile] {
+        &self.files
+    }
+
+    async fn read(&self, file: usize, offset: u64, length: usize, buffer: &mut Vec<u8>) -> Result<()> {
+        let array: Uint8Array =
+            settle(self.surroundings.read(file, offset as f64, length)).await?.unchecked_into();
+        copy_in(&array, buffer);
+        self.last_read.replace(Some((array, buffer.as_ptr())));
+        Ok(())
+    }
+
+    fn workers(&self, bytes: u64) -> usize {
+        self.surroundings.workers().unwrap_or_else(|| default_workers(bytes, self.surroundings.cores()))
+    }
+
+    fn pool<T: Task>(&self, plan: &WorkerPlan<T>, count: usize) -> Helpers {
+        // A plan that cannot be written cannot be read either, and the helper says so.
+        let pool = self.surroundings.pool(task_name::<T>(), &to_wire(plan).unwrap_or_default(), count);
+        Helpers { pool, last_read: self.last_read.clone(), received: Vec::new() }
+    }
+
+    async fn progress(&self, done: u64, total: u64) -> Result<()> {
+        match self.surroundings.progress(done as f64, total as f64) {
+            Some(pause) => settle(pause).await.map(drop),
+            None => Ok(()),
+        }
+    }
+
+    fn preview(&self, make: &dyn Fn() -> Preview) {
+        if self.surroundings.wants_preview() {
+            self.surroundings.preview(to_js(&make()).unwrap_or(JsValue::NULL));
+        }
+    }
+
+    async fn write(&self, bytes: &[u8]) -> Result<()> {
+        settle(self.surroundings.write(bytes.into())).await.map(drop)
+    }
+
+    async fn spill(&self, bytes: &[u8]) -> Result<()> {
+        settle(self.surroundings.spill(bytes.into())).await.map(drop)
+    }
+
+    async fn unspill(&self) -> Result<Option<Vec<u8>>> {
+        Ok(settle(self.surroundings.unspill()).await?.dyn_ref().map(Uint8Array::to_vec))
+    }
+
+    fn clock(&self) -> Clock {
+        seconds
+    }
+}
+
+/// Other workers, each with its own wasm memory.
+pub struct Helpers {
+    pool: HelperPool,
+    last_read: LastRead,
+    received: Vec<u8>,
+}
+
+impl Helpers {
+    fn send_job(&self, worker: usize, job: Job) -> Vec<u8> {
+        let is_chunk = |(array, at): &(Uint8Array, _)| {
+            *at == job.chunk.as_ptr() && array.length() as usize == job.chunk.len()
+        };
+        let chunk =
+            self.last_read.take().filter(is_chunk).map_or_else(|| job.chunk[..].into(), |(array, _)| array);
+        self.pool.send(worker, to_wire(&job.batch).unwrap_or_default()[..].into(), chunk);
+        job.chunk
+    }
+
+    async fn receive_bytes(&mut self, worker: usize) -> Result<&[u8]> {
+        copy_in(settle(self.pool.receive(worker)).await?.unchecked_ref(), &mut self.received);
+        Ok(&self.received)
+    }
+}
+
+impl<T: Task> Pool<T> for Helpers {
+    fn send(&mut self, worker: usize, job: Job) -> Vec<u8> {
+        self.send_job(worker, job)
+    }
+
+    async fn receive(&mut self, worker: usize) -> Result<Output<T::Piece>> {
+        from_wire(self.receive_bytes(worker).await?)
+    }
+}
+
+impl Drop for Helpers {
+    fn drop(&mut self) {
+        self.pool.close();
+    }
+}

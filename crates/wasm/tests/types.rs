@@ -1,0 +1,58 @@
+//! Keeps the package's TypeScript types equal to the Rust ones. `UPDATE_TYPES=1 cargo test` rewrites them.
+#![cfg(not(target_arch = "wasm32"))]
+
+use std::collections::BTreeMap;
+
+use binlogscope_analyze as analyze;
+use ts_rs::{Config, TS, TypeVisitor};
+
+const PATH: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../web/engine/types.ts");
+
+/// Types by name, with all that they refer to.
+struct Declarations(Config, BTreeMap<String, (&'static str, String)>);
+
+impl TypeVisitor for Declarations {
+    fn visit<T: TS + 'static + ?Sized>(&mut self) {
+        if T::output_path().is_none() {
+            return;
+        }
+        let (name, rust_name) = (T::ident(&self.0), std::any::type_name::<T>());
+        if let Some((known, _)) = self.1.get(&name) {
+            assert_eq!(*known, rust_name, "two types would be called {name}");
+            return;
+        }
+        let mut body = T::inline(&self.0);
+        // The engine has a default for every field of these.
+        if ["Request", "Settings", "Options"].iter().any(|suffix| name.ends_with(suffix)) {
+            body = format!("Partial<{body}>");
+        }
+        let text = format!("{}export type {name} = {body};\n", T::docs().unwrap_or_default());
+        self.1.insert(name, (rust_name, text.lines().map(|line| format!("{}\n", line.trim_end())).collect()));
+        T::visit_dependencies(self);
+    }
+}
+
+#[test]
+fn typescript_types_are_current() {
+    let mut all = Declarations(Config::new().with_large_int("number"), BTreeMap::new());
+    macro_rules! declare {
+        ($($root:ty),* $(,)?) => { $(all.visit::<$root>();)* };
+    }
+    declare!(analyze::Failure, analyze::Preview, analyze::Profile, analyze::Summary);
+    declare!(analyze::TimelineRequest, analyze::SizesRequest, analyze::DdlRequest, analyze::DdlPage);
+    declare!(analyze::ListRequest, analyze::TransactionPage, analyze::LocateRequest, analyze::Located);
+    declare!(analyze::EventsRequest, analyze::EventPage, analyze::EventRequest, analyze::EventDetail);
+
+    let declarations: Vec<String> = all.1.into_values().map(|(_, text)| text).collect();
+    let text = format!(
+        "// Generated from the Rust types by crates/wasm/tests/types.rs.\n\n{}",
+        declarations.join("\n")
+    );
+    if std::env::var_os("UPDATE_TYPES").is_some() {
+        std::fs::write(PATH, &text).unwrap();
+    }
+    assert!(
+        std::fs::read_to_string(PATH).unwrap() == text,
+        "run UPDATE_TYPES=1 cargo test --workspace --test types"
+    );
+}

@@ -1,0 +1,174 @@
+/** The caller's end of one engine: its workers, and the calls that they owe an answer. */
+
+import { type Assets, loadWasm } from "./assets.ts";
+import { BinlogError, deathOf, failure, messageOf, readFailure } from "./error.ts";
+import type { Bytes, FileHandle, FromEngine, Progress, ToEngine } from "./messages.ts";
+import { Queue } from "./queue.ts";
+import { readSlice, sendable } from "./sources.ts";
+import { coreCount, startThread, type Thread } from "./thread.ts";
+
+export interface CallOptions {
+  /** Aborting rejects the call with the signal's reason. */
+  signal?: AbortSignal;
+  onProgress?: (progress: Progress) => void;
+}
+
+export interface Call extends CallOptions {
+  method: string;
+  request: unknown;
+  files: FileHandle[];
+  workers: number | undefined;
+}
+
+interface Pending extends Call {
+  resolve(answer: unknown): void;
+  reject(reason: unknown): void;
+  onOutput?(bytes: Bytes): void;
+}
+
+export class Connection {
+  /** The wasm memory of all workers, as of the last answer. It never shrinks, so it is also the peak. */
+  memory = 0;
+  private readonly pending = new Map<number, Pending>();
+  private readonly threads: Promise<Thread>[] = [];
+  private readonly engine: Promise<Thread>;
+  private nextId = 0;
+  private ended: Error | undefined;
+
+  constructor(private readonly assets: Assets) {
+    this.engine = this.start();
+  }
+
+  get isAlive(): boolean {
+    return this.ended === undefined;
+  }
+
+  private start(port?: MessagePort): Promise<Thread> {
+    const listener = {
+      onMessage: (message: FromEngine) => this.receive(message),
+      onDeath: (message: string) => void this.end(new BinlogError(deathOf(message))),
+    };
+    const thread = startThread(this.assets, listener);
+    this.threads.push(thread);
+    const started = Promise.all([thread, loadWasm(this.assets), coreCount()]).then(
+      ([thread, wasm, cores]) => {
+        thread.postMessage({ type: "start", wasm, cores, port }, port && [port]);
+        return thread;
+      },
+    );
+    started.catch((thrown: unknown) =>
+      this.end(thrown instanceof BinlogError ? thrown : new BinlogError(deathOf(messageOf(thrown)))),
+    );
+    return started;
+  }
+
+  /** Helpers are started from here, since not every browser lets a worker start workers from a Blob. */
+  ensureHelpers(count: number): void {
+    while (this.isAlive && this.threads.length <= count) {
+      const { port1, port2 } = new MessageChannel();
+      void this.start(port1).catch(() => undefined);
+      this.send({ type: "helper", port: port2 }, [port2]);
+    }
+  }
+
+  private send(message: ToEngine, transfer?: Transferable[]): void {
+    const post = (engine: Thread) => {
+      engine.hold(this.pending.size > 0);
+      engine.postMessage(message, transfer);
+    };
+    // A failed start has rejected the calls already.
+    this.engine.then(post, () => undefined).catch((thrown: Error) => this.end(thrown));
+  }
+
+  private begin(call: Pending): number {
+    const { method, request, files, workers, signal } = call;
+    const id = this.nextId++;
+    if (this.ended ?? signal?.aborted) {
+      call.reject(this.ended ?? signal?.reason);
+      return id;
+    }
+    const abort = () => this.cancel(id, signal?.reason);
+    const settling = (settle: (value: unknown) => void) => (value: unknown) => {
+      signal?.removeEventListener("abort", abort);
+      this.pending.delete(id);
+      this.engine.then((engine) => engine.hold(this.pending.size > 0)).catch(() => undefined);
+      settle(value);
+    };
+    signal?.addEventListener("abort", abort);
+    this.pending.set(id, { ...call, resolve: settling(call.resolve), reject: settling(call.reject) });
+    const wantsProgress = call.onProgress !== undefined;
+    this.send({ type: "call", id, method, request, files: sendable(files), workers, wantsProgress });
+    return id;
+  }
+
+  private cancel(id: number, reason: unknown): void {
+    if (!this.pending.has(id)) return;
+    this.pending.get(id)?.reject(reason);
+    this.send({ type: "cancel", id });
+  }
+
+  call(call: Call): Promise<unknown> {
+    return new Promise((resolve, reject) => this.begin({ ...call, resolve, reject }));
+  }
+
+  /** What the call writes. The engine runs only a few pieces ahead of the reader. */
+  async *output(call: Call): AsyncGenerator<Bytes, void, undefined> {
+    const queue = new Queue<Bytes | undefined>();
+    let failed: { reason: unknown } | undefined;
+    const id = this.begin({
+      ...call,
+      onOutput: (bytes) => queue.push(bytes),
+      resolve: () => queue.push(undefined),
+      reject: (reason) => {
+        failed = { reason };
+        queue.push(undefined);
+      },
+    });
+    try {
+      for (let bytes = await queue.shift(); bytes; bytes = await queue.shift()) {
+        call.signal?.throwIfAborted();
+        if (this.ended) throw this.ended;
+        this.send({ type: "consumed", id });
+        yield bytes;
+      }
+      if (failed) throw failed.reason;
+    } finally {
+      this.cancel(id, undefined);
+    }
+  }
+
+  private receive(message: FromEngine): void {
+    if (message.type === "needHelpers") return this.ensureHelpers(message.count);
+    const call = this.pending.get(message.id);
+    switch (message.type) {
+      case "answer":
+        this.memory = message.memory;
+        return call?.resolve(message.answer);
+      case "failed":
+        return call?.reject(new BinlogError(message.failure));
+      case "progress":
+        return call?.onProgress?.(message.progress);
+      case "output":
+        return call?.onOutput?.(message.bytes);
+      case "read": {
+        const { id, file, offset, length } = message;
+        readSlice(call?.files[file]?.blob ?? new Blob(), offset, length).then(
+          (bytes) => this.send({ type: "bytes", id, bytes }, [bytes.buffer]),
+          (thrown: unknown) => this.send({ type: "bytes", id, bytes: readFailure(thrown) }),
+        );
+      }
+    }
+  }
+
+  /** Stops all workers, which frees their memory, and rejects every pending and later call. */
+  async end(reason: Error = closed()): Promise<void> {
+    if (this.ended) return;
+    this.ended = reason;
+    for (const call of [...this.pending.values()]) call.reject(reason);
+    await Promise.allSettled(this.threads.map(async (thread) => (await thread).stop()));
+  }
+}
+
+function closed(): BinlogError {
+  return new BinlogError(failure("closed", "the log is closed", "Open it again."));
+}

@@ -1,0 +1,74 @@
+/** What the caller's thread, the engine's worker and its helpers say to each other. */
+
+import type { Failure, Preview } from "./types.ts";
+
+export type Bytes = Uint8Array<ArrayBuffer>;
+
+/** A file as the engine's worker reaches it. With neither a Blob nor a path, it asks the caller for the bytes. */
+export interface FileHandle {
+  name: string;
+  bytes: number;
+  incidental: boolean;
+  blob?: Blob;
+  path?: string;
+}
+
+export interface Progress {
+  /** In bytes while opening; otherwise in the call's own units. */
+  done: number;
+  total: number;
+  /** What is known so far: set a few times a second while opening. */
+  preview: Preview | null;
+}
+
+export interface CallMessage {
+  type: "call";
+  id: number;
+  method: string;
+  request: unknown;
+  files: FileHandle[];
+  workers: number | undefined;
+  wantsProgress: boolean;
+}
+
+/** A worker's first message makes it the engine, or with a port to the engine, a helper. */
+export interface StartMessage {
+  type: "start";
+  wasm: WebAssembly.Module;
+  cores: number;
+  port?: MessagePort;
+}
+
+export type ToEngine =
+  | CallMessage
+  | { type: "cancel"; id: number }
+  | { type: "consumed"; id: number }
+  | { type: "bytes"; id: number; bytes: Bytes | Failure }
+  | { type: "helper"; port: MessagePort };
+
+export type FromEngine =
+  | { type: "answer"; id: number; answer: unknown; memory: number }
+  | { type: "failed"; id: number; failure: Failure }
+  | { type: "progress"; id: number; progress: Progress }
+  | { type: "output"; id: number; bytes: Bytes }
+  | { type: "read"; id: number; file: number; offset: number; length: number }
+  | { type: "needHelpers"; count: number };
+
+/** A lane is one pipeline's use of one helper. */
+export type ToHelper =
+  | { type: "open"; lane: number; task: string; plan: Bytes }
+  | { type: "job"; lane: number; batch: Bytes; chunk: Bytes }
+  | { type: "consumed"; lane: number }
+  | { type: "close"; lane: number };
+
+export interface FromHelper {
+  lane: number;
+  output: Bytes | Failure;
+  /** The job's chunk, to read into again. */
+  spare: ArrayBuffer | undefined;
+  memory: number;
+}
+
+export interface Port<Sent> {
+  postMessage(message: Sent, transfer?: Transferable[]): void;
+}

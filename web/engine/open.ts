@@ -1,0 +1,64 @@
+import type { Assets } from "./assets.ts";
+import { type CallOptions, Connection } from "./connection.ts";
+import { BinlogError, failure } from "./error.ts";
+import { Log } from "./log.ts";
+import { type OneOrMany, readDumps, resolveFiles, type Schema, type Source } from "./sources.ts";
+import { coreCount } from "./thread.ts";
+
+const MOST_WORKERS = 64;
+/** Each costs memory while it waits, and more are started when a log needs them. */
+const MOST_WARM_HELPERS = 4;
+
+export interface OpenOptions extends Assets, CallOptions {
+  /** The output of `mysqldump --no-data`, for column names and keys. */
+  schema?: OneOrMany<Schema>;
+  /** How many workers decode. By default one per core up to 8, and one for a small log. */
+  workers?: number;
+}
+
+let warm: { connection: Connection; assets: Assets } | undefined;
+
+const sameAssets = (a: Assets, b: Assets) =>
+  String(a.wasmUrl) === String(b.wasmUrl) && String(a.workerUrl) === String(b.workerUrl);
+
+/** Compiles the engine and starts its workers, so that the next `open` with these assets need not wait for that. */
+export function prewarm(assets: Assets = {}): void {
+  const connection = connect(assets);
+  warm = { connection, assets };
+  void coreCount().then((cores) =>
+    connection.ensureHelpers(cores > 1 ? Math.min(cores, MOST_WARM_HELPERS) : 0),
+  );
+}
+
+function connect(assets: Assets): Connection {
+  const waiting = warm;
+  warm = undefined;
+  if (waiting?.connection.isAlive && sameAssets(waiting.assets, assets)) return waiting.connection;
+  void waiting?.connection.end();
+  return new Connection({ wasmUrl: assets.wasmUrl, workerUrl: assets.workerUrl });
+}
+
+/**
+ * Reads binlogs or relay logs, in any order, as one timeline. Damage is listed in the summary's `problems`;
+ * this rejects only if nothing can be read. With no files it gives an empty log, on which the reorder buffer's
+ * scenario and traces can run.
+ */
+export async function open(sources: OneOrMany<Source>, options: OpenOptions = {}): Promise<Log> {
+  const { signal, onProgress, workers } = options;
+  if (workers !== undefined && !(Number.isInteger(workers) && workers >= 1 && workers <= MOST_WORKERS)) {
+    const remedy = `Give a whole number from 1 to ${String(MOST_WORKERS)}.`;
+    throw new BinlogError(failure("badRequest", `there cannot be ${String(workers)} workers`, remedy));
+  }
+  const [files, dumps] = await Promise.all([resolveFiles(sources), readDumps(options.schema)]);
+  signal?.throwIfAborted();
+  const connection = connect(options);
+  try {
+    const isEmptyList = files.length === 0 && typeof sources !== "string";
+    if (!isEmptyList)
+      await connection.call({ method: "open", request: dumps, files, workers, signal, onProgress });
+    return new Log(connection, files, workers);
+  } catch (error) {
+    await connection.end();
+    throw error;
+  }
+}
