@@ -26,7 +26,7 @@ pub struct Log {
     pub problems: Vec<Problem>,
     /// What is worth knowing of a sound log.
     pub notices: Vec<Problem>,
-    /// How many events there are of each type code, in transactions or not.
+    /// How many events there are of each type code, in sound transactions and between them.
     pub event_counts: Vec<u64>,
     pub profile: Profile,
     pub(crate) index: Index,

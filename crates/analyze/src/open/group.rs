@@ -22,6 +22,7 @@ pub(super) struct OpenGroup {
     touches: Vec<Touch>,
     /// For each table map, its place in `touches`. It may be stale, so it is checked before use.
     touch_of_map: Vec<usize>,
+    pub event_types: Vec<u8>,
     marks: Vec<Mark>,
     savepoints: FxHashMap<String, EventPlace>,
     undone: Vec<Range<EventPlace>>,
@@ -32,6 +33,7 @@ impl OpenGroup {
         (self.record, self.end) = (Record { start, ..Record::default() }, start);
         (self.times, self.schema) = (Times::default(), None);
         self.touches.clear();
+        self.event_types.clear();
         self.marks.clear();
         self.undone.clear();
         if !self.savepoints.is_empty() {
@@ -117,6 +119,7 @@ impl OpenGroup {
             record.traits.remove(Trait::NonTransactional);
         }
         log.index.push(record, self.end, self.schema, &self.touches);
+        self.event_types.iter().for_each(|&code| log.event_counts[usize::from(code)] += 1);
 
         log.undone.extend(self.undone.drain(..).map(|events| Undone { transaction, events }));
         for mark in self.marks.drain(..) {

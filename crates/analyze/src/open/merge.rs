@@ -39,7 +39,8 @@ pub(super) struct Merger {
 }
 
 impl Merger {
-    pub fn new(log: Log) -> Self {
+    pub fn new(mut log: Log) -> Self {
+        log.event_counts = vec![0; 256];
         Self { untimed_problems: log.problems.len(), log, ..Self::default() }
     }
 
@@ -51,10 +52,7 @@ impl Merger {
         let maps = piece.maps.into_iter().map(|map| self.map_number(map)).collect::<Result<Vec<u32>>>()?;
         let schemas: Vec<u32> =
             piece.schemas.iter().map(|name| self.log.index.schemas.number(name)).collect();
-        self.log.event_counts.resize(256, 0);
-        for (total, count) in self.log.event_counts.iter_mut().zip(piece.event_counts) {
-            *total += u64::from(count);
-        }
+        let mut event_types = &piece.event_types[..];
         let mut touches = piece.touches.into_iter();
         for entry in piece.entries {
             match entry {
@@ -65,6 +63,9 @@ impl Merger {
                 }
                 Entry::Part(part) => {
                     self.group.add_part(&part, self.file, &piece.gtid_sources, &schemas);
+                    self.group
+                        .event_types
+                        .extend(event_types.split_off(..part.events as usize).unwrap_or_default());
                     for touch in touches.by_ref().take(part.touches as usize) {
                         self.group.add_touch(Touch { map: maps[touch.map as usize], ..touch });
                     }
@@ -73,7 +74,10 @@ impl Merger {
                 Entry::End if self.state == State::InGroup => self.commit(),
                 Entry::End => {}
                 Entry::Damage(error) => self.damage(error),
-                Entry::Loose { offset, end, fact } => self.loose(offset, end, *fact),
+                Entry::Loose { code, offset, end, fact } => {
+                    self.log.event_counts[usize::from(code)] += 1;
+                    self.loose(offset, end, *fact);
+                }
             }
         }
         Ok(())
@@ -151,11 +155,13 @@ impl Merger {
     }
 
     fn damage(&mut self, error: Error) {
-        if self.state == State::Skipping {
+        let is = |kind: ErrorKind| error.code == kind.code();
+        // The splitter does not know of damage that a worker found, which may be why a group has no end.
+        let is_known = self.state == State::Between && is(ErrorKind::UnfinishedTransaction);
+        if is_known || self.state == State::Skipping {
             return;
         }
         let open = (self.state == State::InGroup).then(|| self.group.unfinished());
-        let is = |kind: ErrorKind| error.code == kind.code();
         let (is_first, file_number) = (self.log.ids_in(self.file).is_empty(), self.file);
         let file = self.file();
         // A server that still writes, or a replica that still receives, leaves transactions open.

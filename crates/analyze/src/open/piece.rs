@@ -15,7 +15,9 @@ pub struct IndexPiece {
     pub(super) maps: Vec<MapBytes>,
     pub(super) gtid_sources: Vec<GtidSource>,
     pub(super) schemas: Vec<String>,
-    pub(super) event_counts: Vec<u32>,
+    /// The type code of each event of its parts.
+    #[serde(with = "serde_bytes")]
+    pub(super) event_types: Vec<u8>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -34,6 +36,7 @@ pub(super) enum Entry {
     Damage(Error),
     /// An event that is in no group.
     Loose {
+        code: u8,
         offset: u64,
         end: u64,
         fact: Box<FileFact>,

@@ -58,8 +58,6 @@ impl Task for IndexTask {
             Item::End(_) => state.push(Entry::End),
             Item::Damage(error) => state.push(Entry::Damage(error.clone().into())),
             Item::Event(event) => {
-                state.piece.event_counts.resize(256, 0);
-                state.piece.event_counts[usize::from(event.header.kind.0)] += 1;
                 let read = if event.group().is_some() { state.grouped(event) } else { state.loose(event) };
                 if let Err(error) = read {
                     state.push(Entry::Damage(error.into()));
@@ -81,6 +79,7 @@ impl Task for IndexTask {
         let next = IndexPiece {
             entries: Vec::with_capacity(state.piece.entries.len()),
             touches: Vec::with_capacity(state.piece.touches.len()),
+            event_types: Vec::with_capacity(state.piece.event_types.len()),
             ..IndexPiece::default()
         };
         IndexPiece {
@@ -137,7 +136,12 @@ impl State {
             _ => FileFact::Nothing,
         };
         let end = event.offset + u64::from(event.header.length);
-        self.push(Entry::Loose { offset: event.offset, end, fact: Box::new(fact) });
+        self.push(Entry::Loose {
+            code: event.header.kind.0,
+            offset: event.offset,
+            end,
+            fact: Box::new(fact),
+        });
         Ok(())
     }
 
@@ -180,6 +184,7 @@ impl State {
         let Header { kind, length, seconds, .. } = event.header;
         let (part, length) = (&mut self.part, u64::from(length));
         part.events += 1;
+        self.piece.event_types.push(kind.0);
         part.times.add(Times { first: seconds, last: seconds, statement_end: 0 });
         if event.inner_offset.is_none() {
             part.bytes += length;
