@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use crate::findings::phrase::counted;
 use crate::typed::format_bytes;
-use crate::{Ending, Log, LogFile};
+use crate::{Ending, Log, LogFile, Position};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -62,15 +62,24 @@ fn file_end(log: &Log, at: usize) -> FileEnd {
         Ending::Stop => FileEnding::Stopped,
         Ending::Other => FileEnding::Unmarked,
     };
-    let first_in_tail = log.index.first_from(crate::Position { file: at, offset: file.valid_end });
+    let valid_end = Position { file: at, offset: file.valid_end };
+    // A relay log can rotate in mid-transaction. If a later file has the rest, nothing is unfinished.
+    let last = log.ids_in(at).end.checked_sub(1);
+    let goes_on = last.is_some_and(|id| log.index.start(id) <= valid_end && log.end(id).file > at);
+    let valid_position = if goes_on { file.bytes } else { file.valid_end };
+    let first_in_tail = log.index.first_from(Position { offset: valid_position, ..valid_end });
     FileEnd {
         file: file.name.clone(),
         bytes: file.bytes,
         closed: matches!(ending, FileEnding::Rotated | FileEnding::Stopped),
         ending,
-        valid_position: file.valid_end,
-        tail_bytes: file.bytes.saturating_sub(file.valid_end),
-        tail_gtid: file.unfinished.and_then(|group| group.gtid).map(|gtid| gtid.to_string()),
+        valid_position,
+        tail_bytes: file.bytes.saturating_sub(valid_position),
+        tail_gtid: file
+            .unfinished
+            .filter(|_| !goes_on)
+            .and_then(|group| group.gtid)
+            .map(|gtid| gtid.to_string()),
         tail_transactions: (first_in_tail..log.ids_in(at).end).len(),
     }
 }
@@ -80,6 +89,7 @@ fn answer(file: &LogFile, end: &FileEnd) -> String {
         FileEnding::Rotated => "was closed cleanly by a rotation",
         FileEnding::Stopped => "was closed cleanly at a shutdown",
         FileEnding::InUse => "was not closed, so its server crashed or was still writing",
+        FileEnding::Unmarked if file.relay => "is a relay log that its replica had not closed",
         FileEnding::Unmarked => "has no closing event, so it was cut, or recovered after a crash",
     };
     let tail = match file.unfinished {

@@ -61,8 +61,7 @@ impl TableCosts {
     pub fn new(map: &TableMap, table: &DescribedTable) -> Self {
         let in_key = |index: usize| match (&table.key, table.has_primary_key()) {
             (Some(key), _) => key.contains(&index),
-            // Vitess finds a row of a table without a key by all its columns.
-            (None, Some(_)) => true,
+            (None, Some(_)) => false,
             (None, None) => index == 0,
         };
         let columns =

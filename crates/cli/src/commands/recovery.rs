@@ -1,22 +1,28 @@
+use std::io::IsTerminal;
 use std::process::ExitCode;
 
 use binlogscope_analyze::findings::phrase::{counted, duration};
 use binlogscope_analyze::recovery::{
-    self, EngineComparison, EngineRequest, FileEnd, FileEnding, GapCause, GtidGaps, GtidGapsRequest,
-    RestorePoint, RestoreRequest, XaReport, XaRequest, XaState, XaTransaction,
+    self, EngineComparison, EngineRequest, EngineState, FileEnd, FileEnding, GapCause, GtidGaps,
+    GtidGapsRequest, RestorePoint, RestoreRequest, XaReport, XaRequest, XaState, XaTransaction,
 };
 use binlogscope_analyze::typed::{format_bytes, format_count, format_time};
-use binlogscope_analyze::{Log, Result};
+use binlogscope_analyze::{Error, Filter, Log, Result};
+use binlogscope_export::{ExportFormat, ExportRequest};
 use serde::Serialize;
 
+use super::rows::write_export;
 use crate::input::{Input, Opened};
-use crate::terminal::{inert, table};
+use crate::terminal::{complain, inert, table};
 
 #[derive(clap::Args)]
 pub struct Args {
     /// The engine's @@gtid_executed (MySQL) or @@gtid_current_pos (MariaDB), to find what must be replayed
     #[arg(long, value_name = "GTIDS")]
     executed: Option<String>,
+    /// Write the transactions to replay to standard output, as a binlog
+    #[arg(long, requires = "executed", conflicts_with_all = ["before", "json"])]
+    slice: bool,
     /// Show how to restore up to just before this transaction: a GTID, a position or file:position
     #[arg(long, value_name = "TRANSACTION")]
     before: Option<String>,
@@ -42,6 +48,9 @@ struct Report {
 }
 
 pub async fn run(args: Args) -> Result<ExitCode> {
+    if let (true, Some(executed)) = (args.slice, &args.executed) {
+        return write_replay(&args.input, executed.clone()).await;
+    }
     let opened = args.input.open_index().await?;
     let Opened { log, host, filter } = &opened;
     let ends = recovery::file_ends(log);
@@ -64,6 +73,34 @@ pub async fn run(args: Args) -> Result<ExitCode> {
         host.print(sections.join("\n"))?;
     }
     opened.finish()
+}
+
+async fn write_replay(input: &Input, executed: String) -> Result<ExitCode> {
+    if std::io::stdout().is_terminal() {
+        return Err(Error::bad_request("the slice is a binlog, not text", "Redirect the output to a file."));
+    }
+    if input.filter.to_filter() != Filter::default() {
+        let remedy = "Write all of it, and then narrow that file with the slice command.";
+        return Err(Error::bad_request("the transactions to replay cannot be filtered", remedy));
+    }
+    let opened = input.open().await?;
+    let engine = recovery::compare_engine(&opened.log, &EngineRequest { executed })?;
+    if engine.replay.transactions == 0 {
+        return Err(Error::new(
+            "nothingToReplay",
+            "these files have no transaction to replay",
+            engine.answer,
+        ));
+    }
+    if engine.state != EngineState::Behind || !engine.not_in_these_files.is_empty() {
+        complain(
+            "warning",
+            &Error::new("partialReplay", "this slice alone does not make the engine level", engine.answer),
+        );
+    }
+    let filter = Filter { include_gtids: Some(engine.replay.gtids), ..Filter::default() };
+    let request = ExportRequest { format: ExportFormat::Binlog, ..ExportRequest::default() };
+    write_export(Opened { filter, ..opened }, request).await
 }
 
 /// The engine gives a page at a time.

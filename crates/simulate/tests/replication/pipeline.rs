@@ -68,7 +68,7 @@ fn a_compressed_transaction_is_one_slot_for_one_thread() {
 fn the_ring_peaks_at_its_heaviest_run_of_slots() {
     let events = [5, 50, 1, 30, 40, 2].map(|bytes| (bytes, 0, vec![]));
     let ring = run(|settings| settings.ring_slots = 2, &events).memory.ring;
-    assert_eq!((ring.bytes, ring.transaction), (70, Some(4)));
+    assert_eq!((ring.bytes, ring.transaction), (70, Some(1)));
 }
 
 #[test]

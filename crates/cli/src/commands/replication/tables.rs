@@ -118,5 +118,5 @@ pub fn pipeline(log: &Log, result: &PipelineResult) -> Vec<String> {
     });
     let headings =
         [">Threads", ">Rows/s", ">MB/s", ">Busy: receive", ">shallow parse", ">row parse", ">sink"];
-    vec![table(&headings, curve), table(&["Buffer", ">Peak", ">At position"], buffers)]
+    vec![table(&headings, curve), table(&["Buffer", ">Peak", ">Most at once from"], buffers)]
 }

@@ -32,15 +32,21 @@ pub struct PipelineMemory {
 pub struct HeldBytes {
     /// The bytes held.
     pub bytes: u64,
-    /// The transaction whose arrival made the peak.
+    /// The transaction that put most into the buffer at one time.
     pub transaction: Option<u64>,
 }
 
-impl HeldBytes {
-    fn raise(&mut self, bytes: u128, transaction: u64) {
-        let bytes = u64::try_from(bytes).unwrap_or(u64::MAX);
-        if bytes > self.bytes {
-            *self = Self { bytes, transaction: Some(transaction) };
+#[derive(Debug, Clone, Copy, Default)]
+struct Peak {
+    held: HeldBytes,
+    largest_arrival: u128,
+}
+
+impl Peak {
+    fn note(&mut self, transaction: u64, arrived_bytes: u128, held_bytes: u128) {
+        self.held.bytes = self.held.bytes.max(u64::try_from(held_bytes).unwrap_or(u64::MAX));
+        if arrived_bytes > self.largest_arrival {
+            (self.largest_arrival, self.held.transaction) = (arrived_bytes, Some(transaction));
         }
     }
 }
@@ -63,7 +69,9 @@ pub(super) struct Buffers {
     store: VecDeque<Flush>,
     stored_entries: u64,
     stored_bytes: u128,
-    peaks: PipelineMemory,
+    ring_peak: Peak,
+    flush_peak: Peak,
+    store_peak: Peak,
 }
 
 impl Buffers {
@@ -76,7 +84,9 @@ impl Buffers {
             store: VecDeque::new(),
             stored_entries: 0,
             stored_bytes: 0,
-            peaks: PipelineMemory::default(),
+            ring_peak: Peak::default(),
+            flush_peak: Peak::default(),
+            store_peak: Peak::default(),
         }
     }
 
@@ -88,7 +98,7 @@ impl Buffers {
             [slot.record.bytes, slot.record.inflated_bytes, slot.entry_bytes].map(u128::from).iter().sum();
         self.ring.push_back(bytes);
         self.ring_bytes += bytes;
-        self.peaks.ring.raise(self.ring_bytes, slot.record.transaction);
+        self.ring_peak.note(slot.record.transaction, bytes, self.ring_bytes);
     }
 
     pub fn push_entry(&mut self, transaction: u64, entry: &EntryRecord) {
@@ -117,8 +127,8 @@ impl Buffers {
         self.store.push_back(flush);
         self.stored_entries += flush.entries;
         self.stored_bytes += flush.bytes;
-        self.peaks.transaction_buffer.raise(flush.bytes, flush.transaction);
-        self.peaks.store.raise(self.stored_bytes, flush.transaction);
+        self.flush_peak.note(flush.transaction, flush.bytes, flush.bytes);
+        self.store_peak.note(flush.transaction, flush.bytes, self.stored_bytes);
     }
 
     fn admits(&self, flush: &Flush) -> bool {
@@ -128,8 +138,9 @@ impl Buffers {
 
     pub fn finish(mut self) -> PipelineMemory {
         self.flush();
-        let PipelineMemory { ring, transaction_buffer, store, .. } = self.peaks;
+        let [ring, transaction_buffer, store] =
+            [self.ring_peak, self.flush_peak, self.store_peak].map(|peak| peak.held);
         let total_bytes = ring.bytes.saturating_add(transaction_buffer.bytes).saturating_add(store.bytes);
-        PipelineMemory { total_bytes, ..self.peaks }
+        PipelineMemory { ring, transaction_buffer, store, total_bytes }
     }
 }
