@@ -78,8 +78,9 @@ pub(super) fn of_log(request: &ReorderRequest, gaps: Gaps) -> Vec<String> {
     lines
 }
 
-pub(super) fn of_trace() -> Vec<String> {
-    vec!["Interleaving, subtransactions and costs are the trace's own.".into()]
+pub(super) fn of_trace(operations: u64) -> Vec<String> {
+    let own = "Interleaving, subtransactions and costs are the trace's own.";
+    vec![if operations == 0 { "The trace is empty." } else { own }.into()]
 }
 
 pub(super) fn of_scenario(subtransactions: u32) -> Vec<String> {

@@ -88,7 +88,7 @@ impl<'a> LogTrace<'a> {
         let task = ReorderTask::new(log, self.request);
         let mut writer = Writer::new(self);
 
-        let mut pieces = Pipeline::new(log, host, &in_turn, task.clone());
+        let mut pieces = Pipeline::new(log, host, &in_turn, task.clone()).without_progress();
         while let Some(mut piece) = pieces.next().await? {
             let mut steps = writer.steps(&mut piece);
             while let Some(id) = writer.write_until_begin(&mut steps) {
@@ -202,7 +202,7 @@ impl<'a> Writer<'a> {
     ) -> Result<()> {
         let (id, span, timing) = long;
         let only = Selection::of_range(id..id + 1);
-        let mut pieces = Pipeline::new(self.trace.log, host, &only, task).in_one_task();
+        let mut pieces = Pipeline::new(self.trace.log, host, &only, task).in_one_task().without_progress();
         while let Some(mut piece) = pieces.next().await? {
             let mut steps = self.steps(&mut piece);
             while self.write_until_begin(&mut steps).is_some() {

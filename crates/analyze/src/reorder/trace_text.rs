@@ -20,12 +20,11 @@ enum Verb {
 }
 
 #[derive(Deserialize)]
-#[serde(expecting = "an operation")]
 struct Line {
     op: Verb,
-    txn: u64,
-    sub: Option<u32>,
-    bytes: Option<u32>,
+    txn: f64,
+    sub: Option<f64>,
+    bytes: Option<f64>,
 }
 
 /// What is wrong with a line, counted from 1.
@@ -47,17 +46,30 @@ pub(super) fn write(operation: Operation, out: &mut Vec<u8>) -> std::io::Result<
     }
 }
 
+/// Data frames write a column with gaps, as `bytes` is, with a decimal point.
+fn whole(field: &str, number: f64, most: u64) -> Result<u64, String> {
+    let fits = number.fract() == 0.0 && (0.0..=most as f64).contains(&number);
+    fits.then_some(number as u64).ok_or_else(|| format!("`{field}` must be a whole number from 0 to {most}"))
+}
+
 fn parse(line: &str) -> Result<Operation, String> {
+    if !line.starts_with('{') {
+        return Err("it is not a JSON object".into());
+    }
     let Line { op, txn, sub, bytes } = serde_json::from_str(line).map_err(|error| {
         let place = format!(" at line {} column {}", error.line(), error.column());
-        error.to_string().replace(&place, &format!(" at column {}", error.column()))
+        error
+            .to_string()
+            .replace("f64", "a number")
+            .replace(&place, &format!(" at column {}", error.column()))
     })?;
-    if txn > MAX_TXN {
-        return Err(format!("`txn` is above {MAX_TXN}"));
-    }
-    let sub = sub.unwrap_or(0);
+    let txn = whole("txn", txn, MAX_TXN)?;
+    let sub = whole("sub", sub.unwrap_or(0.0), u32::MAX.into())? as u32;
+    let bytes = bytes.map(|bytes| whole("bytes", bytes, u32::MAX.into())).transpose()?;
     match op {
-        Verb::Change => Ok(Operation::Change { txn, sub, bytes: bytes.ok_or("missing field `bytes`")? }),
+        Verb::Change => {
+            Ok(Operation::Change { txn, sub, bytes: bytes.ok_or("missing field `bytes`")? as u32 })
+        }
         Verb::Commit if sub != 0 => Err("only a whole transaction commits, so `sub` must be 0".into()),
         Verb::Commit => Ok(Operation::Commit { txn }),
         Verb::Abort => Ok(Operation::Abort { txn, sub }),
@@ -134,10 +146,19 @@ mod tests {
     }
 
     #[test]
+    fn a_data_frame_may_write_decimal_points_and_nulls() {
+        let file = br#"{"op":"change","txn":7,"sub":2.0,"bytes":132.0}
+            {"op":"commit","txn":7,"sub":null,"bytes":null}"#;
+        assert_eq!(read(file, 1000), Ok(vec![TRACE[0], TRACE[2]]));
+    }
+
+    #[test]
     fn a_fault_names_its_line() {
         for (line, cause) in [
             (r#"{"op":"change","txn":7}"#, "missing field `bytes`"),
-            (r#"{"op":"change","txn":7,"bytes":-1}"#, "integer `-1`"),
+            (r#"{"op":"change","txn":7,"bytes":-1}"#, "`bytes` must be a whole number"),
+            (r#"{"op":"change","txn":"7"}"#, "string \"7\", expected a number"),
+            ("[", "not a JSON object"),
             (r#"{"op":"begin","txn":7}"#, "unknown variant `begin`"),
             (r#"{"op":"commit","txn":7,"sub":1}"#, "`sub` must be 0"),
             (r#"{"op":"commit","#, "at column 15"),

@@ -55,7 +55,7 @@ impl<'a> Trace<'a> {
     ) -> Result<Vec<String>> {
         match *self {
             Self::Log(ref log) => Ok(assumptions::of_log(request, log.feed(host, sink).await?)),
-            Self::File(file) => feed_file(host, file, sink).await.map(|()| assumptions::of_trace()),
+            Self::File(file) => feed_file(host, file, sink).await.map(assumptions::of_trace),
             Self::Scenario(count) => {
                 feed_scenario(host, count, sink).await.map(|()| assumptions::of_scenario(count))
             }
@@ -63,7 +63,8 @@ impl<'a> Trace<'a> {
     }
 }
 
-async fn feed_file(host: &impl Host, file: usize, sink: &mut Sink) -> Result<()> {
+/// Returns the number of operations.
+async fn feed_file(host: &impl Host, file: usize, sink: &mut Sink) -> Result<u64> {
     let source = &host.files()[file];
     let bad_line = |BadLine { number, cause }| {
         let remedy = r#"Write one operation a line, like {"op":"change","txn":7,"sub":0,"bytes":132} or {"op":"commit","txn":7}."#;
@@ -71,6 +72,7 @@ async fn feed_file(host: &impl Host, file: usize, sink: &mut Sink) -> Result<()>
             .in_file(&source.name)
     };
     let (mut parser, mut chunk, mut batch, mut offset) = (TraceParser::new(), Vec::new(), Vec::new(), 0);
+    let mut operations = 0;
     loop {
         host.read(file, offset, host.chunk_bytes(), &mut chunk)
             .await
@@ -79,8 +81,9 @@ async fn feed_file(host: &impl Host, file: usize, sink: &mut Sink) -> Result<()>
         parser.push(&chunk, &mut batch).map_err(bad_line)?;
         sink.set_progress(offset, source.bytes.unwrap_or(u64::MAX));
         sink.take(host, &batch).await?;
+        operations += batch.len() as u64;
         if chunk.is_empty() {
-            return Ok(());
+            return Ok(operations);
         }
         offset += chunk.len() as u64;
     }
