@@ -29,8 +29,7 @@ async function compile(url: string | URL): Promise<WebAssembly.Module> {
 }
 
 /** Compiled once and shared by all workers, which then also share the optimized code. */
-export function loadWasm({ wasmUrl }: Assets): Promise<WebAssembly.Module> {
-  const url = wasmUrl ?? new URL("./wasm/binlogscope_bg.wasm", import.meta.url);
+export function loadWasm(url: string | URL): Promise<WebAssembly.Module> {
   const key = String(url);
   const module =
     compiled.get(key) ??

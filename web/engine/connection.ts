@@ -49,13 +49,12 @@ export class Connection {
       onDeath: (message: string) => void this.end(new BinlogError(deathOf(message))),
     };
     const thread = startThread(this.assets, listener);
+    const wasm = loadWasm(this.assets.wasmUrl ?? new URL("./wasm/binlogscope_bg.wasm", import.meta.url));
     this.threads.push(thread);
-    const started = Promise.all([thread, loadWasm(this.assets), coreCount()]).then(
-      ([thread, wasm, cores]) => {
-        thread.postMessage({ type: "start", wasm, cores, port }, port && [port]);
-        return thread;
-      },
-    );
+    const started = Promise.all([thread, wasm, coreCount()]).then(([thread, wasm, cores]) => {
+      thread.postMessage({ type: "start", wasm, cores, port }, port && [port]);
+      return thread;
+    });
     started.catch((thrown: unknown) =>
       this.end(thrown instanceof BinlogError ? thrown : new BinlogError(deathOf(messageOf(thrown)))),
     );

@@ -1,5 +1,7 @@
 export type { Assets } from "./assets.ts";
 export type { CallOptions } from "./connection.ts";
+export { createDecoder, decode, type DecodedItem, type Decoder, type DecoderOptions } from "./decoder.ts";
+export type { RowChange, RowImage } from "./row-change.ts";
 export { BinlogError } from "./error.ts";
 export type { Log } from "./log.ts";
 export type { Progress } from "./messages.ts";

@@ -1,6 +1,8 @@
 import type { Call, CallOptions, Connection } from "./connection.ts";
 import type { FileHandle } from "./messages.ts";
-import { type OneOrMany, readDumps, type Schema } from "./sources.ts";
+import { parseLines } from "./lines.ts";
+import type { RowChange } from "./row-change.ts";
+import { type OneOrMany, readDumps, resolveFiles, type Schema, type Source } from "./sources.ts";
 import type * as T from "./types.ts";
 
 const TRANSACTIONS_PER_MESSAGE = 2000;
@@ -26,6 +28,18 @@ export class Log {
 
   async #ask<Answer>(method: string, request: unknown, options?: CallOptions): Promise<Answer> {
     return (await this.#connection.call(this.#call(method, request, options))) as Answer;
+  }
+
+  #stream(method: string, request: unknown, options?: CallOptions): ReadableStream<Uint8Array<ArrayBuffer>> {
+    const pieces = this.#connection.output(this.#call(method, request, options));
+    return new ReadableStream({
+      async pull(controller) {
+        const piece = await pieces.next();
+        if (piece.done) controller.close();
+        else controller.enqueue(piece.value);
+      },
+      cancel: async () => void (await pieces.return()),
+    });
   }
 
   /** Totals, tables, findings and problems. */
@@ -82,6 +96,145 @@ export class Log {
   /** One event, as fields and as hex. */
   event(request: T.EventRequest, options?: CallOptions): Promise<T.EventDetail> {
     return this.#ask("event", request, options);
+  }
+
+  /** Every row change that passes the filter, in log order. */
+  async *rows(filter: T.Filter = {}, options?: CallOptions): AsyncGenerator<RowChange, void, undefined> {
+    const pieces = this.#connection.output(this.#call("export", { format: "rowsJson", filter }, options));
+    for await (const change of parseLines<RowChange>(pieces)) {
+      options?.signal?.throwIfAborted();
+      yield change;
+    }
+  }
+
+  /** One page of a transaction's rows, with what is known of their columns. */
+  rowPage(request: T.RowPageRequest, options?: CallOptions): Promise<T.RowPage> {
+    return this.#ask("rowPage", request, options);
+  }
+
+  /** The rows that hold a value or have a key. */
+  search(request: T.SearchRequest, options?: CallOptions): Promise<T.SearchResult> {
+    return this.#ask("search", request, options);
+  }
+
+  /** JSON Lines, CSV, SQL or a binlog. The engine writes only as fast as the stream is read. */
+  export(request: T.ExportRequest, options?: CallOptions): ReadableStream<Uint8Array<ArrayBuffer>> {
+    return this.#stream("export", request, options);
+  }
+
+  /** Rejects as `export` would, or gives its warnings, without writing anything. */
+  checkExport(request: T.ExportRequest, options?: CallOptions): Promise<T.ExportReport> {
+    return this.#ask("checkExport", request, options);
+  }
+
+  /** The mysqlbinlog command that chooses the same transactions, quoted for a shell. */
+  mysqlbinlogCommand(filter: T.Filter = {}): Promise<string> {
+    return this.#ask("mysqlbinlogCommand", filter);
+  }
+
+  /** Models the log's row changes in PostgreSQL's reorder buffer. */
+  reorder(request: T.ReorderRequest = {}, options?: CallOptions): Promise<T.ReorderReport> {
+    return this.#ask("reorder", { request }, options);
+  }
+
+  /** As `reorder`, for one transaction with this many one-row subtransactions. */
+  reorderScenario(
+    subtransactions: number,
+    request: T.ReorderRequest = {},
+    options?: CallOptions,
+  ): Promise<T.ReorderReport> {
+    return this.#ask("reorder", { subtransactions, request }, options);
+  }
+
+  /** As `reorder`, for a trace in JSON Lines. */
+  async reorderTrace(
+    trace: Source,
+    request: T.ReorderRequest = {},
+    options?: CallOptions,
+  ): Promise<T.ReorderReport> {
+    const call = {
+      ...this.#call("reorder", { trace: true, request }, options),
+      files: await resolveFiles(trace),
+    };
+    return (await this.#connection.call(call)) as T.ReorderReport;
+  }
+
+  /** The trace that `reorder` runs, as JSON Lines. */
+  exportTrace(
+    request: T.ReorderRequest = {},
+    options?: CallOptions,
+  ): ReadableStream<Uint8Array<ArrayBuffer>> {
+    return this.#stream("exportTrace", { request }, options);
+  }
+
+  /** Commit groups, and the commit rate that they allow. */
+  groupCommit(
+    request: T.ReplicationRequest<T.GroupSettings> = {},
+    options?: CallOptions,
+  ): Promise<T.ReplicationReport<T.GroupResult>> {
+    return this.#ask("groupCommit", request, options);
+  }
+
+  /** Models a replica that applies the log with 1 to 64 workers. */
+  parallelApply(
+    request: T.ReplicationRequest<T.ParallelSettings> = {},
+    options?: CallOptions,
+  ): Promise<T.ReplicationReport<T.ParallelResult>> {
+    return this.#ask("parallelApply", request, options);
+  }
+
+  /** Models Vitess's VPlayer with and without batching. */
+  batchedApply(
+    request: T.ReplicationRequest<T.BatchSettings> = {},
+    options?: CallOptions,
+  ): Promise<T.ReplicationReport<T.BatchedResult>> {
+    return this.#ask("batchedApply", request, options);
+  }
+
+  /** Models a consumer's memory for compressed transactions, buffered and streamed. */
+  payloadMemory(
+    request: T.ReplicationRequest<T.PayloadSettings> = {},
+    options?: CallOptions,
+  ): Promise<T.ReplicationReport<T.PayloadResult>> {
+    return this.#ask("payloadMemory", request, options);
+  }
+
+  /** Models canal's staged pipeline. */
+  stagedPipeline(
+    request: T.ReplicationRequest<T.PipelineSettings> = {},
+    options?: CallOptions,
+  ): Promise<T.ReplicationReport<T.PipelineResult>> {
+    return this.#ask("stagedPipeline", request, options);
+  }
+
+  /** For a replica's own log: how far behind its source it was. */
+  replicaLag(request: T.LagRequest = {}, options?: CallOptions): Promise<T.ReplicationReport<T.Trend>> {
+    return this.#ask("replicaLag", request, options);
+  }
+
+  /** How each file ends, and its last valid position. */
+  fileEnds(): Promise<T.FileEnds> {
+    return this.#ask("fileEnds", null);
+  }
+
+  /** XA transactions, each prepare with its outcome. */
+  xa(request: T.XaRequest = {}): Promise<T.XaReport> {
+    return this.#ask("xa", request);
+  }
+
+  /** GTIDs that are missing or logged twice. */
+  gtidGaps(request: T.GtidGapsRequest = {}): Promise<T.GtidGaps> {
+    return this.#ask("gtidGaps", request);
+  }
+
+  /** Whether an engine with this executed GTID set is behind the log, and what to replay. */
+  compareEngine(request: T.EngineRequest): Promise<T.EngineComparison> {
+    return this.#ask("compareEngine", request);
+  }
+
+  /** The position and the GTID set just before a transaction. */
+  restorePoint(request: T.RestoreRequest): Promise<T.RestorePoint> {
+    return this.#ask("restorePoint", request);
   }
 
   /** Replaces the dumps that name the columns. Calls that are still running reject with `cancelled`. */

@@ -14,7 +14,7 @@ export type OneOrMany<T> = T | Iterable<T>;
 
 function listOf<T extends Source>(given: OneOrMany<T>): T[] {
   const isOne = typeof given === "string" || ArrayBuffer.isView(given) || !(Symbol.iterator in given);
-  return isOne ? [given as T] : [...given];
+  return isOne ? [given as T] : [...(given as Iterable<T>)];
 }
 
 function blobOf(source: Source): Blob {

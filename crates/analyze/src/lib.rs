@@ -26,7 +26,7 @@ pub use host::{Clock, Host, Pool, SourceFile, default_workers};
 pub use index::{Position, Record, Touch, Trait, Traits};
 pub use log::{Ddl, Ending, EventPlace, Log, LogFile, Undone, Unfinished, XaAction, XaStep};
 pub use memory_host::MemoryHost;
-pub use open::{IndexTask, Preview};
+pub use open::{Follower, IndexTask, Outcome, Preview};
 pub use pipeline::{Job, Output, Pipeline, Profile, Source, StageTime, Task, Worker, WorkerPlan, Wrapper};
 pub use problem::Problem;
 pub use query::*;

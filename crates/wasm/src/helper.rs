@@ -1,6 +1,9 @@
 //! A pool worker's side of a pipeline.
 
+use binlogscope_analyze::reorder::ReorderTask;
+use binlogscope_analyze::replication::StepsTask;
 use binlogscope_analyze::{IndexTask, Job, Result, Task, Worker};
+use binlogscope_export::{RowsTask, SearchTask, SqlTask};
 use js_sys::Uint8Array;
 use wasm_bindgen::prelude::*;
 
@@ -26,8 +29,17 @@ fn runner<T: Task>(name: &str, plan: &[u8]) -> Option<Result<Run>> {
     })
 }
 
+type Runner = fn(&str, &[u8]) -> Option<Result<Run>>;
+
 /// Every task that is run on a pool.
-const RUNNERS: &[fn(&str, &[u8]) -> Option<Result<Run>>] = &[runner::<IndexTask>];
+const RUNNERS: &[Runner] = &[
+    runner::<IndexTask>,
+    runner::<ReorderTask>,
+    runner::<RowsTask>,
+    runner::<SqlTask>,
+    runner::<SearchTask>,
+    runner::<StepsTask>,
+];
 
 /// One worker of one pipeline.
 #[wasm_bindgen]

@@ -4,6 +4,10 @@
 use std::collections::BTreeMap;
 
 use binlogscope_analyze as analyze;
+use binlogscope_analyze::recovery;
+use binlogscope_analyze::replication::{ReplicationReport, ReplicationRequest};
+use binlogscope_export as export;
+use binlogscope_simulate::replication as models;
 use ts_rs::{Config, TS, TypeVisitor};
 
 const PATH: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../web/engine/types.ts");
@@ -21,14 +25,17 @@ impl TypeVisitor for Declarations {
             assert_eq!(*known, rust_name, "two types would be called {name}");
             return;
         }
-        let mut body = T::inline(&self.0);
+        let declaration = T::decl(&self.0);
+        let (head, body) = declaration.trim_end_matches(';').split_once(" = ").unwrap();
+        let mut body = body.to_owned();
         // The engine has a default for every field of these.
         if ["Request", "Settings", "Options"].iter().any(|suffix| name.ends_with(suffix)) {
             body = format!("Partial<{body}>");
         }
-        let text = format!("{}export type {name} = {body};\n", T::docs().unwrap_or_default());
+        let text = format!("{}export {head} = {body};\n", T::docs().unwrap_or_default());
         self.1.insert(name, (rust_name, text.lines().map(|line| format!("{}\n", line.trim_end())).collect()));
         T::visit_dependencies(self);
+        T::visit_generics(self);
     }
 }
 
@@ -42,6 +49,31 @@ fn typescript_types_are_current() {
     declare!(analyze::TimelineRequest, analyze::SizesRequest, analyze::DdlRequest, analyze::DdlPage);
     declare!(analyze::ListRequest, analyze::TransactionPage, analyze::LocateRequest, analyze::Located);
     declare!(analyze::EventsRequest, analyze::EventPage, analyze::EventRequest, analyze::EventDetail);
+    declare!(export::RowPageRequest, export::RowPage, export::SearchRequest, export::SearchResult);
+    declare!(export::ExportRequest, export::ExportReport);
+    declare!(analyze::reorder::ReorderRequest, analyze::reorder::ReorderReport);
+    declare!(ReplicationRequest<models::GroupSettings>, ReplicationReport<models::GroupResult>);
+    declare!(models::ParallelSettings, models::ParallelResult, models::BatchSettings, models::BatchedResult);
+    declare!(
+        models::PayloadSettings,
+        models::PayloadResult,
+        models::PipelineSettings,
+        models::PipelineResult
+    );
+    declare!(analyze::replication::LagRequest, models::Trend);
+    declare!(
+        recovery::FileEnds,
+        recovery::XaRequest,
+        recovery::XaReport,
+        recovery::GtidGapsRequest,
+        recovery::GtidGaps
+    );
+    declare!(
+        recovery::EngineRequest,
+        recovery::EngineComparison,
+        recovery::RestoreRequest,
+        recovery::RestorePoint
+    );
 
     let declarations: Vec<String> = all.1.into_values().map(|(_, text)| text).collect();
     let text = format!(

@@ -1,5 +1,6 @@
 //! The first pass, which builds a [`Log`].
 
+mod follower;
 mod group;
 mod members;
 mod merge;
@@ -10,6 +11,7 @@ mod task;
 use binlogscope_decode::TableMap;
 use serde::Serialize;
 
+pub use follower::{Follower, Outcome};
 pub(crate) use members::Member;
 pub use task::IndexTask;
 

@@ -90,6 +90,12 @@ impl Task for IndexTask {
     }
 }
 
+impl IndexTask {
+    pub(super) fn last_entry(&self) -> Option<&Entry> {
+        self.state.piece.entries.last()
+    }
+}
+
 fn text(bytes: &[u8]) -> String {
     String::from_utf8_lossy(bytes).into_owned()
 }

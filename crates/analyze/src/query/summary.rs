@@ -6,10 +6,12 @@ use serde::Serialize;
 use super::filter::Scope;
 use super::{Filter, Selection};
 use crate::error::Result;
+use crate::findings::{Finding, findings};
 use crate::index::{Touch, Trait};
 use crate::log::Log;
 use crate::pipeline::Wrapper;
 use crate::problem::Problem;
+use crate::replication::{CommitGroups, commit_groups};
 
 /// Rises only if a field is removed or changes its meaning.
 const FORMAT_VERSION: u32 = 1;
@@ -98,6 +100,9 @@ pub struct Summary {
     pub compression: Compression,
     /// The largest first.
     pub tables: Vec<TableSummary>,
+    pub commit_groups: CommitGroups,
+    /// The most urgent first.
+    pub findings: Vec<Finding>,
     pub event_types: Vec<EventTypeCount>,
     /// Whether the figures leave out something that could not be read.
     pub partial: bool,
@@ -131,6 +136,8 @@ impl Log {
             event_types: counts
                 .map(|(code, &count)| EventTypeCount { code, name: event_name(EventType(code)), count })
                 .collect(),
+            commit_groups: commit_groups(self, &selection),
+            findings: findings(self, &selection),
             partial: !self.problems.is_empty(),
             problems: self.problems.clone(),
             notices: self.notices.clone(),

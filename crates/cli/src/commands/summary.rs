@@ -1,15 +1,17 @@
 use std::process::ExitCode;
 
+use binlogscope_analyze::findings::{Finding, Severity};
 use binlogscope_analyze::typed::{format_bytes, format_count, format_time};
 use binlogscope_analyze::{
     FileSummary, Filter, ListRequest, Log, Metric, Rate, Result, SizesRequest, SortKey, Summary,
     TimelineRequest,
 };
 
+use super::recovery::position;
 use super::transactions::transaction_table;
 use crate::host::NativeHost;
 use crate::input::Input;
-use crate::terminal::table;
+use crate::terminal::{inert, table};
 
 const LARGEST_SHOWN: usize = 5;
 const TABLES_SHOWN: usize = 20;
@@ -42,13 +44,29 @@ pub async fn run(args: Args) -> Result<ExitCode> {
         opened.host.print_json(&summary)?;
         return opened.finish();
     }
-    let mut sections = vec![files(&summary.files), totals(&summary)];
+    let mut sections: Vec<String> = summary.findings.iter().map(|one| finding(log, one)).collect();
+    sections.extend([files(&summary.files), totals(&summary)]);
     if summary.transactions > 0 {
         sections.extend([throughput(log, filter)?, sizes(log, filter)?, largest(log, filter)?]);
     }
     sections.extend(tables(&summary));
     opened.host.print(sections.join("\n"))?;
     opened.finish()
+}
+
+fn finding(log: &Log, finding: &Finding) -> String {
+    let severity = match finding.severity {
+        Severity::Critical => "Critical",
+        Severity::Warning => "Warning",
+        Severity::Info => "Note",
+    };
+    let mut lines = vec![format!("{severity}: {}", finding.title), finding.evidence.clone()];
+    if !finding.transactions.is_empty() {
+        let places: Vec<String> = finding.transactions.iter().map(|&id| position(log, id)).collect();
+        lines.push(format!("At {}", places.join(", ")));
+    }
+    lines.push(finding.advice.clone());
+    lines.iter().map(|line| inert(line)).collect::<Vec<_>>().join("\n  ") + "\n"
 }
 
 fn files(files: &[FileSummary]) -> String {
