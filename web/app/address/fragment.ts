@@ -1,0 +1,31 @@
+/** Raised only when a name changes its meaning; new names need no new version. */
+const VERSION = "1";
+
+export type Value = string | number | boolean | readonly string[] | null | undefined;
+/** New values by name. Null, undefined or an empty list removes the name. */
+export type Changes = Record<string, Value>;
+
+/** A fragment of another version is ignored, as its names could mean something else. */
+export function parseFragment(fragment: string): URLSearchParams {
+  const address = new URLSearchParams(fragment.replace(/^#/, ""));
+  if (address.get("v") !== VERSION) return new URLSearchParams();
+  address.delete("v");
+  return address;
+}
+
+export function changeFragment(address: URLSearchParams, changes: Changes): string {
+  const next = new URLSearchParams([["v", VERSION], ...address]);
+  for (const [name, value] of Object.entries(changes)) {
+    next.delete(name);
+    if (value === null || value === undefined) continue;
+    const items = typeof value === "object" ? value : [String(value)];
+    for (const item of items) next.append(name, item);
+  }
+  return `#${next.toString()}`;
+}
+
+/** A whole number that is not negative, or undefined for anything else. */
+export function readWhole(address: URLSearchParams, name: string): number | undefined {
+  const text = address.get(name) ?? "";
+  return /^\d+$/.test(text) && Number.isSafeInteger(Number(text)) ? Number(text) : undefined;
+}

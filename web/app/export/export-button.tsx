@@ -1,0 +1,118 @@
+import type { ExportRequest, Filter, Log, RowSearch } from "binlogscope";
+import type { ComponentChildren } from "preact";
+import { useState } from "preact/hooks";
+import { amount } from "../address/settings";
+import { GIB, KIB, MIB, plural } from "../format/numbers";
+import { useOpened } from "../opening/opened";
+import { Answer } from "../query/answer";
+import { Query } from "../query/query";
+import { summaryQuery } from "../query/summary";
+import { useQuery } from "../query/use-query";
+import { SchemaButton } from "../rows/schema";
+import { CodeBlock } from "../ui/copy";
+import { Dialog } from "../ui/dialog";
+import { CheckField, Fields, SelectField, SizeField, entriesOf } from "../ui/fields";
+import { Icon } from "../ui/icon";
+import { Notice } from "../ui/notice";
+import { FORMATS, type OfferedFormat } from "./formats";
+import { SaveButton } from "./save-button";
+
+const PACKET_BYTES = amount(MIB, KIB, GIB);
+
+const checkQuery = new Query((log: Log, request: ExportRequest, call) => log.checkExport(request, call));
+const commandQuery = new Query((log: Log, filter: Filter) => log.mysqlbinlogCommand(filter));
+
+interface Chosen {
+  filter: Filter;
+  search?: RowSearch;
+  /** The format that is offered first. */
+  format: OfferedFormat;
+}
+
+function MysqlbinlogCommand({ filter }: { filter: Filter }) {
+  return (
+    <Answer to={useQuery(commandQuery, filter)}>
+      {(command) => (
+        <div class="field">
+          <span class="hint">The same transactions with mysqlbinlog</span>
+          <CodeBlock text={command} what="command" />
+        </div>
+      )}
+    </Answer>
+  );
+}
+
+function ExportForm({ filter, search, format: first }: Chosen) {
+  const { log } = useOpened();
+  const [format, setFormat] = useState(first);
+  const [batch, setBatch] = useState(false);
+  const [packetBytes, setPacketBytes] = useState(PACKET_BYTES.initial);
+  const isSql = format === "undoSql" || format === "replaySql";
+  const request: ExportRequest = { format, filter, search, ...(isSql && batch && { batch, packetBytes }) };
+  const check = useQuery(checkQuery, request);
+  const summary = useQuery(summaryQuery, filter).result;
+  const offered = entriesOf(FORMATS).filter(([, { ofRows }]) => ofRows || !search);
+  const names = Object.fromEntries(offered.map(([key, { name }]) => [key, name]));
+  const scope = search
+    ? "The rows that were found."
+    : summary && `${plural(summary.transactions, "transaction")} with ${plural(summary.rows, "row change")}.`;
+  return (
+    <div class="stack">
+      <Fields>
+        <SelectField label="Format" names={names} value={format} onChange={setFormat} />
+        {isSql && <CheckField label="Batch rows into large statements" value={batch} onChange={setBatch} />}
+        {isSql && batch && (
+          <SizeField
+            label="Largest statement"
+            range={PACKET_BYTES}
+            value={packetBytes}
+            onChange={setPacketBytes}
+          />
+        )}
+      </Fields>
+      <p>
+        {scope} <span class="muted">{FORMATS[format].about}</span>
+      </p>
+      {format === "binlog" && <MysqlbinlogCommand filter={filter} />}
+      <Answer to={check} label="Checking">
+        {({ warnings }) =>
+          warnings.map((warning) => <Notice key={warning} severity="warning" title={warning} />)
+        }
+      </Answer>
+      <div class="row dialog-actions">
+        {check.status === "failed" && isSql && <SchemaButton />}
+        {check.status === "done" && (
+          <SaveButton
+            key={format}
+            primary
+            suffix={FORMATS[format].suffix}
+            filter={filter}
+            content={(call) => log.export(request, call)}
+          >
+            Download
+          </SaveButton>
+        )}
+      </div>
+    </div>
+  );
+}
+
+export function ExportButton({
+  title,
+  children,
+  ...chosen
+}: Chosen & { title: string; children: ComponentChildren }) {
+  const [open, setOpen] = useState(false);
+  return (
+    <>
+      <button type="button" aria-haspopup="dialog" onClick={() => setOpen(true)}>
+        <Icon name="download" /> {children}
+      </button>
+      {open && (
+        <Dialog title={title} onClose={() => setOpen(false)}>
+          <ExportForm {...chosen} />
+        </Dialog>
+      )}
+    </>
+  );
+}

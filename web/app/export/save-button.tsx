@@ -1,0 +1,42 @@
+import type { Filter } from "binlogscope";
+import type { ComponentChildren } from "preact";
+import { useOpened } from "../opening/opened";
+import { Working } from "../query/answer";
+import { summaryQuery } from "../query/summary";
+import { type Call, useTask } from "../query/use-task";
+import { Icon } from "../ui/icon";
+import { messageOf } from "../ui/notice";
+import { saveStream } from "./save-stream";
+
+interface SaveButtonProps {
+  /** What follows the log's name in the file's. */
+  suffix: string;
+  /** The transactions that the content comes from, which tell about how large it will be. */
+  filter: Filter;
+  content: (call: Call) => ReadableStream<Uint8Array>;
+  primary?: boolean;
+  children: ComponentChildren;
+}
+
+export function SaveButton({ suffix, filter, content, primary, children }: SaveButtonProps) {
+  const { log, whole } = useOpened();
+  const saving = useTask<void>();
+  const save = async (call: Call) => {
+    const { uncompressedBytes } = await summaryQuery.ask(log, filter);
+    await saveStream(`${whole.files[0]?.name ?? "binlog"}.${suffix}`, uncompressedBytes, () => content(call));
+  };
+  if (saving.status === "running")
+    return <Working label="Saving" progress={saving.progress} onCancel={saving.cancel} />;
+  return (
+    <>
+      {saving.status === "failed" && (
+        <span class="fault" role="alert">
+          {messageOf(saving.error)}
+        </span>
+      )}
+      <button type="button" class={primary ? "primary" : undefined} onClick={() => saving.start(save)}>
+        <Icon name={saving.status === "done" ? "check" : "download"} /> {children}
+      </button>
+    </>
+  );
+}

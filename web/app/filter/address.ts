@@ -1,0 +1,60 @@
+import type { Filter, Metric, FilterOperation } from "binlogscope";
+import { type Changes, readWhole } from "../address/fragment";
+import { choice } from "../address/settings";
+import { METRIC_NAMES } from "../format/names";
+
+export const OPERATION_NAMES: Record<FilterOperation, string> = {
+  insert: "Inserts",
+  update: "Updates",
+  delete: "Deletes",
+  ddl: "DDL",
+  statement: "Statements",
+};
+
+const METRIC = choice(METRIC_NAMES, "bytes");
+
+function isOperation(text: string): text is FilterOperation {
+  return Object.hasOwn(OPERATION_NAMES, text);
+}
+
+function unlessEmpty<T>(items: T[]): T[] | undefined {
+  return items.length > 0 ? items : undefined;
+}
+
+export function readFilter(address: URLSearchParams): Filter {
+  const metric: Metric = METRIC.parse(address.get("sizeIn") ?? "") ?? METRIC.initial;
+  const [min, max] = [readWhole(address, "minSize"), readWhole(address, "maxSize")];
+  const filter: Filter = {
+    startTime: readWhole(address, "startTime"),
+    stopTime: readWhole(address, "stopTime"),
+    startPosition: readWhole(address, "startPosition"),
+    stopPosition: readWhole(address, "stopPosition"),
+    includeGtids: address.get("includeGtids") ?? undefined,
+    excludeGtids: address.get("excludeGtids") ?? undefined,
+    databases: unlessEmpty(address.getAll("database")),
+    tables: unlessEmpty(address.getAll("table")),
+    operations: unlessEmpty(address.getAll("operation").filter(isOperation)),
+    size: min === undefined && max === undefined ? undefined : { metric, min, max },
+  };
+  return Object.fromEntries(Object.entries(filter).filter(([, value]) => value !== undefined));
+}
+
+/** The changes that make `filter` the whole filter. */
+export function filterChanges(filter: Filter): Changes {
+  return {
+    startTime: filter.startTime,
+    stopTime: filter.stopTime,
+    startPosition: filter.startPosition,
+    stopPosition: filter.stopPosition,
+    includeGtids: filter.includeGtids,
+    excludeGtids: filter.excludeGtids,
+    database: filter.databases,
+    table: filter.tables,
+    operation: filter.operations,
+    sizeIn: filter.size?.metric,
+    minSize: filter.size?.min,
+    maxSize: filter.size?.max,
+  };
+}
+
+export const NO_FILTER = filterChanges({});

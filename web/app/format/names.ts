@@ -1,0 +1,46 @@
+import type { Metric, Trait } from "binlogscope";
+import { formatBytes, formatDuration, plural } from "./numbers";
+
+export function tableName(table: { schema: string; name: string }): string {
+  return `${table.schema}.${table.name}`;
+}
+
+export function rowChanges(table: { inserted: number; updated: number; deleted: number }): number {
+  return table.inserted + table.updated + table.deleted;
+}
+
+export const METRIC_NAMES: Record<Metric, string> = {
+  bytes: "File bytes",
+  uncompressedBytes: "Inflated bytes",
+  rows: "Rows",
+};
+
+export function formatMetric(metric: Metric, value: number): string {
+  return metric === "rows" ? plural(value, "row") : formatBytes(value);
+}
+
+export const TRAIT_NAMES: Record<Trait, string> = {
+  ddl: "DDL",
+  statements: "statement format",
+  compressed: "compressed",
+  savepoints: "savepoints",
+  partlyRolledBack: "partly rolled back",
+  rolledBack: "rolled back",
+  xaPrepare: "XA prepare",
+  xaCommit: "XA commit",
+  xaRollback: "XA rollback",
+  minimalImage: "minimal image",
+  partialJson: "partial JSON",
+  nonTransactional: "non-transactional",
+  incident: "incident",
+};
+
+/** Keeps the two ends of a GTID's server UUID and all of what tells transactions apart. */
+export function shortGtid(gtid: string): string {
+  return gtid.replace(/^([0-9a-f]{8})-[0-9a-f-]{23}([0-9a-f]{4}):/i, "$1…$2:");
+}
+
+/** A log times statements in whole seconds, so a duration of zero is only known to be short. */
+export function formatLoggedDuration(micros: number): string {
+  return micros === 0 ? "<1 s" : formatDuration(micros);
+}

@@ -1,0 +1,49 @@
+import { MICROS_PER_SECOND } from "./numbers";
+
+export type Zone = "utc" | "local";
+
+export interface WallClock {
+  date: string;
+  time: string;
+  zone: string;
+}
+
+function twoDigits(value: number): string {
+  return String(value).padStart(2, "0");
+}
+
+function zoneName(minutesEast: number): string {
+  if (minutesEast === 0) return "UTC";
+  const minutes = Math.abs(minutesEast);
+  const sign = minutesEast > 0 ? "+" : "-";
+  return `UTC${sign}${twoDigits(Math.floor(minutes / 60))}:${twoDigits(minutes % 60)}`;
+}
+
+export function wallClock(micros: number, zone: Zone): WallClock {
+  const millis = Math.floor(micros / 1000);
+  const minutesEast = zone === "utc" ? 0 : -new Date(millis).getTimezoneOffset();
+  // A damaged header can hold a time that Date cannot: toJSON() then gives null instead of throwing.
+  const iso = new Date(millis + minutesEast * 60_000).toJSON() as string | null;
+  const [date = "unknown", time = ""] = iso?.split("T") ?? [];
+  return { date, time: time.slice(0, 8), zone: zoneName(minutesEast) };
+}
+
+export function formatTime(micros: number, zone: Zone): string {
+  const clock = wallClock(micros, zone);
+  return `${clock.date} ${clock.time} ${clock.zone}`;
+}
+
+/** Date and time with the fraction of a second, if there is one, and without the zone. */
+export function spellTime(micros: number, zone: Zone): string {
+  const { date, time } = wallClock(micros, zone);
+  const fraction = micros % MICROS_PER_SECOND;
+  return fraction > 0 ? `${date} ${time}.${String(fraction).padStart(6, "0")}` : `${date} ${time}`;
+}
+
+export function formatTimeRange(start: number, end: number, zone: Zone): string {
+  const from = wallClock(start, zone);
+  const to = wallClock(end, zone);
+  if (from.zone !== to.zone) return `${formatTime(start, zone)} – ${formatTime(end, zone)}`;
+  const until = from.date === to.date ? to.time : `${to.date} ${to.time}`;
+  return `${from.date} ${from.time} – ${until} ${to.zone}`;
+}

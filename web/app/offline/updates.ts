@@ -1,0 +1,20 @@
+import { Store } from "../address/store";
+
+/** The service worker of a newer version, once it has all its files. */
+export const update = new Store<ServiceWorker | null>(null);
+
+/** Registers the service worker. Only the built site has a manifest: the one-file page needs neither. */
+export async function keepOffline(): Promise<void> {
+  if (!document.querySelector("link[rel=manifest]") || !("serviceWorker" in navigator)) return;
+  const registration = await navigator.serviceWorker.register("./service-worker.js");
+  const offer = () => update.set(registration.active && registration.waiting);
+  const watch = () => registration.installing?.addEventListener("statechange", offer);
+  registration.addEventListener("updatefound", watch);
+  watch();
+  offer();
+}
+
+export function takeUpdate(worker: ServiceWorker): void {
+  navigator.serviceWorker.addEventListener("controllerchange", () => location.reload());
+  worker.postMessage("take over");
+}

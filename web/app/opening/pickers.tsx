@@ -1,0 +1,64 @@
+import { createRef } from "preact";
+import { useEffect, useState } from "preact/hooks";
+import { takeFiles } from "../ui/file-button";
+import { droppedFiles } from "./files";
+import { openFiles, openWhenFound } from "./session";
+
+const fileInput = createRef<HTMLInputElement>();
+const folderInput = createRef<HTMLInputElement>();
+
+// Every browser has this attribute, but Preact's types do not.
+const FOLDERS = { webkitdirectory: true };
+
+export function pickFiles(): void {
+  fileInput.current?.click();
+}
+
+export function pickFolder(): void {
+  folderInput.current?.click();
+}
+
+function onPicked(event: { currentTarget: HTMLInputElement }): void {
+  const files = takeFiles(event.currentTarget);
+  if (files.length > 0) void openFiles(files);
+}
+
+/** The page's file inputs, and the whole window as a place to drop files. */
+export function Pickers() {
+  const [dragging, setDragging] = useState(false);
+  useEffect(() => {
+    const listening = new AbortController();
+    const listen = (
+      type: "dragover" | "dragleave" | "drop",
+      act: (event: DragEvent, transfer: DataTransfer) => void,
+    ) => {
+      const onFiles = (event: DragEvent) => {
+        if (!event.dataTransfer?.types.includes("Files")) return;
+        event.preventDefault();
+        act(event, event.dataTransfer);
+      };
+      addEventListener(type, onFiles, { signal: listening.signal });
+    };
+    listen("dragover", () => setDragging(true));
+    listen("dragleave", (event) => setDragging(event.relatedTarget !== null));
+    listen("drop", (_event, transfer) => {
+      setDragging(false);
+      void openWhenFound("what was dropped", droppedFiles(transfer));
+    });
+    return () => listening.abort();
+  }, []);
+  return (
+    <>
+      <input ref={fileInput} type="file" multiple hidden aria-label="Binlog files" onChange={onPicked} />
+      <input
+        ref={folderInput}
+        type="file"
+        {...FOLDERS}
+        hidden
+        aria-label="Folder of binlogs"
+        onChange={onPicked}
+      />
+      {dragging && <div class="drop-veil">Drop to open</div>}
+    </>
+  );
+}

@@ -1,0 +1,54 @@
+import type { Summary } from "binlogscope";
+import { useSettings } from "../address/use-settings";
+import { NoMatch } from "../filter/no-match";
+import { useFilter } from "../filter/use-filter";
+import { Answer } from "../query/answer";
+import { summaryQuery } from "../query/summary";
+import { useQuery } from "../query/use-query";
+import { FilesCard } from "./files";
+import { Findings, Problems } from "./findings";
+import { ProfileCard } from "./profile";
+import { OVERVIEW_SETTINGS } from "./queries";
+import { SizesCard } from "./sizes";
+import { ThroughputCard } from "./throughput";
+import { BusiestTables, LargestTransactions, LongestTransactions } from "./top-lists";
+import { Totals } from "./totals";
+
+/** The part of the overview that is about the log, which a saved report repeats. */
+export function Overview({ summary }: { summary: Summary }) {
+  const [settings, update] = useSettings("overview", OVERVIEW_SETTINGS);
+  return (
+    <>
+      <Problems />
+      {summary.transactions === 0 ? (
+        <NoMatch />
+      ) : (
+        <>
+          <Findings findings={summary.findings} />
+          <Totals summary={summary} />
+          <ThroughputCard measure={settings.throughput} onMeasure={(throughput) => update({ throughput })} />
+          <SizesCard metric={settings.size} onMetric={(size) => update({ size })} />
+          <div class="columns">
+            <LargestTransactions metric={settings.size} />
+            <LongestTransactions />
+            <BusiestTables summary={summary} />
+          </div>
+        </>
+      )}
+      <FilesCard summary={summary} />
+    </>
+  );
+}
+
+export function OverviewView() {
+  return (
+    <Answer to={useQuery(summaryQuery, useFilter())}>
+      {(summary) => (
+        <>
+          <Overview summary={summary} />
+          <ProfileCard />
+        </>
+      )}
+    </Answer>
+  );
+}

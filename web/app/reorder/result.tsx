@@ -1,0 +1,155 @@
+import type { ReorderRecording, ReorderReport, Spiller } from "binlogscope";
+import { useMemo, useState } from "preact/hooks";
+import { useZone } from "../address/navigation";
+import { Chart } from "../charts/chart";
+import { KIB, MIB, formatBytes, formatCount, formatShare, plural } from "../format/numbers";
+import { showTransaction } from "../transactions/link";
+import { Subject } from "../transactions/subject";
+import { Assumptions, Card, Verdict } from "../ui/card";
+import { Bytes, Stat, Stats } from "../ui/figures";
+import { Empty } from "../ui/notice";
+import { type Column, PagedTable } from "../ui/table";
+import { EvictionsCard } from "./evictions";
+import { memorySpec } from "./memory-spec";
+import { Txn, txnName } from "./naming";
+import { type Run, type Workload, evictedBytes } from "./runs";
+
+/** Rounded up, so that setting the limit to what is shown does stop the evictions. */
+function enoughMemory({ noSpillLimit }: ReorderReport): string {
+  const [unit, name] = noSpillLimit > 10 * MIB ? [MIB, "MiB"] : [KIB, "KiB"];
+  return `${formatCount(Math.ceil(noSpillLimit / unit))} ${name}`;
+}
+
+function verdict(report: ReorderReport): string {
+  const limit = formatBytes(report.memory);
+  if (report.evictions === 0)
+    return `With ${limit}, nothing spills: ${enoughMemory(report)} would be enough.`;
+  const evicted = evictedBytes(report);
+  const fate = report.streaming ? "is streamed before its commit" : "spills to disk";
+  return `With ${limit}, ${formatBytes(evicted)} ${fate}, ${formatShare(evicted, report.queuedBytes)} of all changes. A limit of ${enoughMemory(report)} would stop it.`;
+}
+
+function Counters({ report }: { report: ReorderReport }) {
+  const kind = report.streaming ? "stream" : "spill";
+  const verb = report.streaming ? "Streamed" : "Spilled";
+  return (
+    <Stats>
+      <Stat label={`${verb} bytes`} note={<code>{kind}_bytes</code>}>
+        <Bytes value={report[`${kind}Bytes`]} />
+      </Stat>
+      <Stat label={`${verb} transactions`} note={<code>{kind}_txns</code>}>
+        {formatCount(report[`${kind}Txns`])}
+      </Stat>
+      <Stat label={`Times ${verb.toLowerCase()}`} note={<code>{kind}_count</code>}>
+        {formatCount(report[`${kind}Count`])}
+      </Stat>
+      <Stat label="Decoded transactions" note={<code>total_txns</code>}>
+        {formatCount(report.totalTxns)}
+      </Stat>
+      <Stat label="Decoded bytes" note={<code>total_bytes</code>}>
+        <Bytes value={report.totalBytes} />
+      </Stat>
+      <Stat label="Peak memory" note={`${formatShare(report.peakMemory, report.memory)} of the limit`}>
+        <Bytes value={report.peakMemory} />
+      </Stat>
+    </Stats>
+  );
+}
+
+interface RecordedProps {
+  workload: Workload;
+  report: ReorderReport;
+  recording: ReorderRecording;
+}
+
+function MemoryChart({
+  workload,
+  report,
+  recording,
+  current,
+  onEviction,
+}: RecordedProps & { current: number; onEviction: (eviction: number) => void }) {
+  const zone = useZone();
+  const { samples, changesPerSample } = recording;
+  const evictionsBefore = useMemo(() => {
+    let sum = 0;
+    return samples.map((sample) => (sum += sample.evictions) - sample.evictions);
+  }, [samples]);
+  const shownIn = evictionsBefore.findLastIndex(
+    (before, index) => before <= current && samples[index]?.evictions,
+  );
+  const spec = useMemo(() => {
+    const plain = memorySpec(report, recording, (txn) => txnName(workload, txn), zone);
+    if (shownIn >= 0)
+      plain.rules?.push({ axis: "x", at: (shownIn + 0.5) * changesPerSample, label: "", color: "grey" });
+    return plain;
+  }, [report, zone, shownIn]);
+  const onPick = (index: number) => {
+    const sample = samples[index];
+    if (sample?.evictions) onEviction(evictionsBefore[index] ?? 0);
+    else if (workload.kind === "log") showTransaction(sample?.largest[0]?.txn);
+  };
+  const hint =
+    workload.kind === "log"
+      ? "Click for the eviction there, or else the largest transaction."
+      : "Click for the eviction there.";
+  return <Chart label="Memory in the buffer over time" spec={spec} hint={hint} onPick={onPick} />;
+}
+
+function SpillersCard({ workload, report, recording }: RecordedProps) {
+  const subject = ({ txn }: Spiller) => {
+    const transaction = report.transactions.find(({ id }) => id === txn);
+    return transaction && <Subject transaction={transaction} />;
+  };
+  const columns: Column<Spiller>[] = [
+    { title: "Transaction", cell: ({ txn }) => <Txn workload={workload} txn={txn} /> },
+    { title: "Changes", kind: "wide", cell: subject },
+    { title: "Cost in the buffer", kind: "number", cell: ({ bytes }) => <Bytes value={bytes} /> },
+    {
+      title: "Times",
+      kind: "number",
+      cell: (spiller) => formatCount(spiller.spillCount + spiller.streamCount),
+    },
+    {
+      title: report.streaming ? "Streamed" : "Spilled",
+      kind: "number",
+      cell: (spiller) => <Bytes value={spiller.spillBytes + spiller.streamBytes} />,
+    },
+  ];
+  const title = `Transactions that ${report.streaming ? "stream" : "spill"} most`;
+  return (
+    <Card title={title} source="modelled">
+      <PagedTable label={title} what="transactions" columns={columns} rows={recording.spillers} size={10} />
+    </Card>
+  );
+}
+
+export function Result({ run, report }: { run: Run; report: ReorderReport }) {
+  const [shown, setShown] = useState({ report, eviction: 0 });
+  const current = shown.report === report ? shown.eviction : 0;
+  const onMove = (eviction: number) => setShown({ report, eviction });
+  const { recording } = report;
+  if (!recording || report.changes === 0)
+    return <Empty>There are no row changes to put through the buffer.</Empty>;
+  const recorded = { workload: run.workload, report, recording };
+  return (
+    <>
+      <Card
+        title="Memory over time"
+        source="modelled"
+        actions={<span class="hint">{plural(report.evictions, "eviction")}</span>}
+      >
+        <Verdict>{verdict(report)}</Verdict>
+        <Counters report={report} />
+        <MemoryChart {...recorded} current={current} onEviction={onMove} />
+        <Assumptions items={report.assumptions} />
+      </Card>
+      {report.evictions > 0 && (
+        <>
+          <EvictionsCard run={run} total={report.evictions} current={current} onMove={onMove} />
+          {run.workload.kind !== "scenario" && <SpillersCard {...recorded} />}
+        </>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,45 @@
+import type { GridTable } from "binlogscope";
+import { tableName } from "../format/names";
+import { addDumps } from "../opening/session";
+import { CodeBlock } from "../ui/copy";
+import { FileButton } from "../ui/file-button";
+import { Icon } from "../ui/icon";
+import { Notice, sentence } from "../ui/notice";
+
+export function SchemaButton() {
+  return (
+    <FileButton onPick={(file) => void addDumps([file])}>
+      <Icon name="file" /> Add a schema dump
+    </FileButton>
+  );
+}
+
+/** Says how to get the column names that the log lacks, and why a definition was not used. */
+export function SchemaAdvice({ tables }: { tables: GridTable[] }) {
+  const rejections = tables.flatMap((table) =>
+    table.rejection === null
+      ? []
+      : [sentence(`The definition of ${tableName(table)} is not used: ${table.rejection}`)],
+  );
+  const unnamed = tables.some((table) => table.names === "unknown");
+  return (
+    <>
+      {[...new Set(rejections)].map((rejection) => (
+        <Notice key={rejection} severity="warning" title={rejection} />
+      ))}
+      {unnamed && (
+        <div class="boxed">
+          <Notice severity="info" title="This log does not name its columns.">
+            <p>
+              For names, keys, exact values and SQL, drop a dump of the schema on this page. It is made with:
+            </p>
+            <div class="row">
+              <CodeBlock text="mysqldump --no-data --all-databases > schema.sql" what="command" />
+              <SchemaButton />
+            </div>
+          </Notice>
+        </div>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,54 @@
+import { useLayoutEffect } from "preact/hooks";
+import { useStore } from "../address/store";
+import { DumpOutcome } from "../opening/dump-outcome";
+import { OpenedContext } from "../opening/opened";
+import { Pickers } from "../opening/pickers";
+import { ReadingView } from "../opening/reading";
+import { type Session, session } from "../opening/session";
+import { Welcome } from "../opening/welcome";
+import { ErrorNotice } from "../ui/notice";
+import { Header } from "./header";
+import { FilelessWorkspace, Workspace } from "./workspace";
+
+function Screen({ current }: { current: Session }) {
+  switch (current.state) {
+    case "idle":
+      return <Welcome />;
+    case "reading":
+      return <ReadingView {...current} />;
+    case "done":
+      return current.opened.files.length > 0 ? <Workspace /> : <FilelessWorkspace />;
+    case "failed":
+      return (
+        <Welcome>
+          <section class="stack failure">
+            <h2>Could not open {current.title}</h2>
+            <ErrorNotice error={current.error} />
+          </section>
+        </Welcome>
+      );
+  }
+}
+
+export function App() {
+  const current = useStore(session);
+  const opened = current.state === "done" ? current.opened : null;
+
+  // A parent's layout effect follows its children's, so "done" is set with the overview in place.
+  useLayoutEffect(() => {
+    const { dataset } = document.documentElement;
+    const fileless = opened?.files.length === 0;
+    if (opened && !fileless) dataset.rows = String(opened.whole.rows);
+    else delete dataset.rows;
+    dataset.state = fileless ? "idle" : current.state;
+  }, [current.state, opened]);
+
+  return (
+    <OpenedContext.Provider value={opened}>
+      <Pickers />
+      <Header opened={opened} />
+      <Screen current={current} />
+      <DumpOutcome />
+    </OpenedContext.Provider>
+  );
+}
