@@ -12,7 +12,7 @@ use crate::naming::name_transaction;
 /// Under these the server stores each literal as it was logged: a 0 in an AUTO_INCREMENT column, zero and
 /// invalid dates, the empty ENUM value.
 const SESSION: &str = "SET NAMES utf8mb4;\n\
-    SET time_zone = '+00:00', sql_mode = 'NO_AUTO_VALUE_ON_ZERO,ALLOW_INVALID_DATES', timestamp = DEFAULT;\n";
+    SET time_zone = '+00:00', sql_mode = 'NO_AUTO_VALUE_ON_ZERO,ALLOW_INVALID_DATES';\n";
 
 pub(super) struct Script<'a> {
     log: &'a Log,
@@ -102,6 +102,7 @@ impl<'a> Script<'a> {
             Setting::Rows { foreign_key_checks } if setting != Some(segment.setting) => {
                 if setting.is_some() && !is_rows(setting) {
                     self.out.extend_from_slice(SESSION.as_bytes());
+                    self.out.extend_from_slice(b"SET timestamp = DEFAULT;\n");
                 }
                 _ = writeln!(self.out, "SET foreign_key_checks = {};", u8::from(foreign_key_checks));
             }
