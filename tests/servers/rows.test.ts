@@ -51,7 +51,7 @@ describe.each(["mysql84", "mariadb"] as const)("%s", (name) => {
       ...process.env,
       PATH: `${dirname(mysqlProgram(name, "mysqlbinlog"))}:${process.env.PATH ?? ""}`,
     };
-    return capture("sh", ["-c", command], { env, cwd: dirname(log) });
+    return capture("sh", ["-c", command], { env });
   }
 
   test("the suggested command prints the same scattered transactions as a slice holds", async () => {
@@ -59,9 +59,9 @@ describe.each(["mysql84", "mariadb"] as const)("%s", (name) => {
     const listed = await binlogscopeLines<{ gtid: string }>("transactions", log, "--table", "b");
     const gtidsIn = (output: Buffer) =>
       [...output.toString().matchAll(/(?:GTID_NEXT= '|\tGTID )([\w-]+[:-][\w:]+)/g)].map((match) => match[1]);
-    await writeFile(path("slice"), await binlogscope("slice", log, "--table", "b"));
+    await binlogscope("slice", log, "--table", "b", "--output", path("scattered"));
     expect(listed.length).toBeGreaterThan(2);
-    expect(gtidsIn(await server.mysqlbinlog(path("slice")))).toEqual(listed.map(({ gtid }) => gtid));
+    expect(gtidsIn(await server.mysqlbinlog(path("scattered")))).toEqual(listed.map(({ gtid }) => gtid));
     expect(gtidsIn(await runSuggestedCommand(log, "--table", "b"))).toEqual(listed.map(({ gtid }) => gtid));
   });
 

@@ -1,4 +1,5 @@
 use std::io::IsTerminal;
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use binlogscope_analyze::{Error, Result};
@@ -9,8 +10,11 @@ use crate::input::Input;
 
 #[derive(clap::Args)]
 pub struct Args {
+    /// Write to this new file rather than to standard output
+    #[arg(long, short, value_name = "FILE")]
+    output: Option<PathBuf>,
     /// Print the mysqlbinlog command that reads the same transactions from the original files
-    #[arg(long)]
+    #[arg(long, conflicts_with = "output")]
     command: bool,
     #[command(flatten)]
     input: Input,
@@ -18,13 +22,23 @@ pub struct Args {
 
 pub async fn run(args: Args) -> Result<ExitCode> {
     if args.command {
-        let opened = args.input.open_index().await?;
+        let mut opened = args.input.open_index().await?;
+        for file in &mut opened.log.files {
+            let piped = || Error::bad_request("a pipe cannot be read again", "Save the log to a file.");
+            file.name = opened.host.path(file.source).ok_or_else(piped)?.to_string_lossy().into_owned();
+        }
         opened.host.print(mysqlbinlog_command(&opened.log, &opened.filter)? + "\n")?;
         return opened.finish();
     }
-    if std::io::stdout().is_terminal() {
-        return Err(Error::bad_request("a binlog is not text", "Redirect the output to a file."));
+    if args.output.is_none() && std::io::stdout().is_terminal() {
+        return Err(Error::bad_request(
+            "a binlog is not text",
+            "Give --output FILE, or redirect the output.",
+        ));
     }
     let opened = args.input.open().await?;
+    if let Some(path) = &args.output {
+        opened.host.redirect(path)?;
+    }
     write_export(opened, ExportRequest { format: ExportFormat::Binlog, ..ExportRequest::default() }).await
 }

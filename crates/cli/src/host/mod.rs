@@ -106,6 +106,14 @@ impl NativeHost {
         self.print("\n")
     }
 
+    /// Where one of [`Host::files`] is, unless it is a pipe.
+    pub fn path(&self, file: usize) -> Option<PathBuf> {
+        match &self.origins.borrow()[file] {
+            file::Origin::Path(path) => Some(path.clone()),
+            file::Origin::Pipe(_) => None,
+        }
+    }
+
     pub fn flush(&self) -> Result<()> {
         self.hide_progress();
         self.output.borrow_mut().flush().map_err(output_failed)

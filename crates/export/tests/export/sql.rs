@@ -86,7 +86,7 @@ fn batches_join_rows_and_transactions_up_to_the_packet_size() {
 fn what_was_rolled_back_is_marked_in_rows_and_left_out_of_sql() {
     for name in ["mysql84-boundaries", "mariadb-boundaries", "reorder-rollbacks"] {
         let host = MemoryHost::new(fixture(&format!("{name}.binlog")).unwrap());
-        let opened = Opened::with(host, Some("CREATE TABLE n (id INT PRIMARY KEY, v INT)".into()));
+        let opened = Opened::with(host, Some("CREATE TABLE n (id INT PRIMARY KEY, note VARCHAR(20))".into()));
         let rows = opened.rows();
         let undone: Vec<_> = rows.iter().filter(|row| row["rolledBack"] == true).collect();
         assert!(!undone.is_empty(), "{name}");
