@@ -3,23 +3,25 @@ import { copyFileSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { build, type Plugin } from "rolldown";
 import { ROOT } from "./programs.ts";
+import { WASM_FILES, WASM_FOLDER } from "./wasm.ts";
 
 const ENGINE = join(ROOT, "web/engine");
 const LIB = join(ROOT, "lib");
-const WASM = "binlogscope_bg.wasm";
 
 /** The `new URL(…, import.meta.url)` forms stay, since they tell the user's bundler which files to copy. */
 const assetsBesideCode: Plugin = {
   name: "assets-beside-code",
   transform: (code) =>
-    code.replaceAll('"./worker.ts"', '"./worker.js"').replaceAll(`"./wasm/${WASM}"`, `"./${WASM}"`),
+    code
+      .replaceAll('new URL("./worker.ts"', 'new URL("./worker.js"')
+      .replaceAll('new URL("./wasm/', 'new URL("./'),
 };
 
 /** Writes the npm package's files to `lib`. */
 export async function buildPackage(): Promise<void> {
   rmSync(LIB, { recursive: true, force: true });
   mkdirSync(LIB);
-  copyFileSync(join(ENGINE, "wasm", WASM), join(LIB, WASM));
+  for (const file of WASM_FILES) copyFileSync(join(WASM_FOLDER, file), join(LIB, file));
 
   const index = join(ENGINE, "index.ts");
   const transform = { target: "es2022" };

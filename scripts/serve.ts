@@ -10,7 +10,7 @@ export async function serve(folder: string): Promise<Served> {
   const server = await preview({
     configFile: false,
     appType: "mpa",
-    logLevel: "warn",
+    logLevel: "error",
     build: { outDir: folder },
     preview: { host: "127.0.0.1", port: 0 },
   });

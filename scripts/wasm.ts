@@ -3,6 +3,15 @@ import { join } from "node:path";
 import { ROOT, run } from "./programs.ts";
 import { installWasmBindgen, WASM_TARGET, wasmEnvironment } from "./toolchain.ts";
 
+/** The whole engine, and the streaming decoder alone, which is all that some callers load. */
+const MODULES = [
+  { crate: "binlogscope-wasm", name: "binlogscope" },
+  { crate: "binlogscope-wasm-decoder", name: "decoder" },
+];
+
+export const WASM_FOLDER = join(ROOT, "web/engine/wasm");
+export const WASM_FILES = MODULES.map(({ name }) => `${name}_bg.wasm`);
+
 const FEATURES = [
   "bulk-memory",
   "multivalue",
@@ -20,22 +29,24 @@ export function optimizeWasm(input: string, output: string, env: NodeJS.ProcessE
   run("wasm-opt", ["-O3", ...features, "--strip-debug", "--strip-producers", input, "-o", output], { env });
 }
 
-/** Compiles the engine into `web/engine/wasm`. */
-export function buildWasm(): void {
-  const env = wasmEnvironment();
-  installWasmBindgen(env);
-  const crate = ["--package", "binlogscope-wasm", "--lib"];
-  run("cargo", ["build", "--release", "--target", WASM_TARGET, ...crate], { env });
-
-  const compiled = join(ROOT, "target/wasm", WASM_TARGET, "release/binlogscope_wasm.wasm");
-  const folder = join(ROOT, "web/engine/wasm");
-  const wasm = join(folder, "binlogscope_bg.wasm");
+function bind(crate: string, name: string, env: NodeJS.ProcessEnv): void {
+  const compiled = join(ROOT, "target/wasm", WASM_TARGET, "release", `${crate.replaceAll("-", "_")}.wasm`);
+  const wasm = join(WASM_FOLDER, `${name}_bg.wasm`);
   if (modified(wasm) > modified(compiled)) return;
 
-  const flags = ["--target", "web", "--omit-default-module-path", "--out-name", "binlogscope"];
-  run("wasm-bindgen", [...flags, "--out-dir", folder, compiled], { env });
+  const flags = ["--target", "web", "--omit-default-module-path", "--out-name", name];
+  run("wasm-bindgen", [...flags, "--out-dir", WASM_FOLDER, compiled], { env });
   // Moved aside, so that an interrupted build is not taken for a finished one.
   const unoptimized = join(ROOT, "target/wasm/unoptimized.wasm");
   renameSync(wasm, unoptimized);
   optimizeWasm(unoptimized, wasm, env);
+}
+
+/** Compiles the modules and their bindings into `web/engine/wasm`. */
+export function buildWasm(): void {
+  const env = wasmEnvironment();
+  installWasmBindgen(env);
+  const crates = MODULES.flatMap(({ crate }) => ["--package", crate]);
+  run("cargo", ["build", "--release", "--target", WASM_TARGET, "--lib", ...crates], { env });
+  for (const { crate, name } of MODULES) bind(crate, name, env);
 }
