@@ -1,0 +1,141 @@
+//! The command as a script sees it: output, errors and exit status.
+
+use std::io::{Read, Write};
+use std::process::{Command, Output, Stdio};
+
+use serde_json::Value;
+
+const LOG: &str = "mysql84-boundaries.binlog";
+const FIXTURES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/fixtures");
+
+fn fixture(name: &str) -> Vec<u8> {
+    std::fs::read(format!("{FIXTURES}/{name}")).unwrap()
+}
+
+fn command(args: &[&str]) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_binlogscope"));
+    command
+        .current_dir(FIXTURES)
+        .args(args)
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped());
+    command
+}
+
+fn run(args: &[&str], input: &[u8]) -> Output {
+    let mut child = command(args).spawn().unwrap();
+    child.stdin.take().unwrap().write_all(input).unwrap();
+    child.wait_with_output().unwrap()
+}
+
+fn json_lines(output: &Output) -> Vec<Value> {
+    serde_json::Deserializer::from_slice(&output.stdout).into_iter().map(Result::unwrap).collect()
+}
+
+fn server_transactions() -> Vec<Value> {
+    let answers: Value = serde_json::from_slice(&fixture("mysql84-boundaries.json")).unwrap();
+    answers["transactions"].as_array().unwrap().clone()
+}
+
+fn column(lines: &[Value], key: &str) -> Vec<Value> {
+    lines.iter().map(|line| line[key].clone()).collect()
+}
+
+#[test]
+fn positions_choose_transactions_as_in_mysqlbinlog() {
+    let expected = &server_transactions()[3..9];
+    let (start, stop) =
+        (expected[0]["offset"].to_string(), (expected[5]["offset"].as_u64().unwrap() + 1).to_string());
+    let output =
+        run(&["transactions", LOG, "--json", "--start-position", &start, "--stop-position", &stop], b"");
+    for key in ["offset", "bytes", "gtid", "rows"] {
+        assert_eq!(column(&json_lines(&output), key), column(expected, key));
+    }
+}
+
+#[test]
+fn the_largest_transaction_is_listed_first() {
+    let largest = server_transactions().into_iter().max_by_key(|one| one["bytes"].as_u64()).unwrap();
+    let output = run(&["transactions", LOG, "--sort", "bytes", "--limit", "1"], b"");
+    let text = String::from_utf8(output.stdout).unwrap();
+    assert!(text.lines().count() == 2 && text.contains(largest["gtid"].as_str().unwrap()), "{text}");
+}
+
+#[test]
+fn standard_input_and_threads_give_what_a_file_does() {
+    let sample = "../../web/app/sample.binlog";
+    let rows = |file: &str, workers: &str, input: &[u8]| {
+        run(&["rows", file, "--json", "--table", "orders", "--workers", workers], input).stdout
+    };
+    let expected = rows(sample, "1", b"");
+    assert!(!expected.is_empty() && rows("-", "3", &fixture(sample)) == expected);
+    let piped = run(&["transactions", "-", "--json"], &fixture(LOG));
+    assert_eq!(column(&json_lines(&piped), "offset"), column(&server_transactions(), "offset"));
+}
+
+#[test]
+fn a_folder_is_one_timeline() {
+    let answers: Value = serde_json::from_slice(&fixture("sets/mysql84-xa.json")).unwrap();
+    let output = run(&["transactions", "sets/mysql84-xa", "--json"], b"");
+    assert_eq!(
+        column(&json_lines(&output), "file"),
+        column(answers["transactions"].as_array().unwrap(), "file")
+    );
+    assert_eq!(output.status.code(), Some(0));
+}
+
+#[test]
+fn a_damaged_log_is_shown_up_to_the_damage_and_exits_with_1() {
+    let offset = server_transactions()[10]["offset"].as_u64().unwrap();
+    let output = run(&["summary", "-", "--json"], &fixture(LOG)[..offset as usize + 30]);
+    let summary = &json_lines(&output)[0];
+    assert_eq!((&summary["transactions"], &summary["partial"]), (&10.into(), &true.into()));
+    assert_eq!(
+        (&summary["problems"][0]["code"], &summary["problems"][0]["offset"]),
+        (&"truncated".into(), &offset.into())
+    );
+    assert!(String::from_utf8_lossy(&output.stderr).contains(&format!("offset {offset}")));
+    assert_eq!(output.status.code(), Some(1));
+}
+
+#[test]
+fn exit_status_tells_sound_from_unreadable_from_wrong_usage() {
+    for (args, status) in [
+        (&["summary", "mysql84-open.binlog"][..], 0),
+        (&["summary", "mysql84-no-transactions.binlog"], 0),
+        (&["summary", "no-such-file"], 1),
+        (&["transactions", "unreadable/mysqlbinlog-output.txt"], 1),
+        (&["summary"], 2),
+        (&["summary", LOG, "--start-datetime", "01/02/2024"], 2),
+        (&["summary", LOG, "--include-gtids", "seven"], 2),
+    ] {
+        assert_eq!(run(args, b"").status.code(), Some(status), "{args:?}");
+    }
+    assert_eq!(json_lines(&run(&["summary", "-", "--json"], b""))[0]["problems"][0]["code"], "empty");
+}
+
+#[test]
+fn a_closed_pipe_ends_the_command_quietly() {
+    let mut child = command(&["transactions", "../../web/app/sample.binlog", "--json"]).spawn().unwrap();
+    child.stdout.take().unwrap().read_exact(&mut [0; 100]).unwrap();
+    let output = child.wait_with_output().unwrap();
+    assert_eq!((output.status.code(), &output.stderr[..]), (Some(0), &b""[..]));
+}
+
+#[test]
+fn no_escape_in_a_name_reaches_the_terminal() {
+    const ESCAPE: u8 = 0x1B;
+    let log = "mysql84-markup.binlog";
+    assert!(fixture(log).contains(&ESCAPE));
+    for args in [
+        &["summary", log][..],
+        &["summary", log, "--json"],
+        &["transactions", log],
+        &["summary", "\u{1b}[2J"],
+    ] {
+        let output = run(args, b"");
+        let text = [output.stdout, output.stderr].concat();
+        assert!(!text.is_empty() && !text.contains(&ESCAPE), "{args:?}");
+    }
+}

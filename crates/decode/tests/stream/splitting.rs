@@ -1,0 +1,69 @@
+use proptest::prelude::*;
+use proptest::sample::{Index, select};
+use proptest::test_runner::RngSeed;
+
+use crate::{Seen, decode, errors, fixture};
+
+const LOGS: &[&str] = &[
+    "mysql57-statement.binlog",
+    "mysql84-boundaries.binlog",
+    "mysql84-values-zstd.binlog",
+    "mysql84-large-payload.binlog",
+    "mysql84-no-checksums.binlog",
+    "mysql84-tagged.binlog",
+    "mariadb-boundaries.binlog",
+    "mariadb-compressed-events.binlog",
+    "unreadable/mariadb-encrypted.binlog",
+    "unreadable/mysqlbinlog-output.txt",
+];
+
+/// How much of a broken zstd frame comes out before its error depends on how it arrives. Its group is void anyway.
+fn without_void_payloads(mut seen: Vec<Seen>) -> Vec<Seen> {
+    let broken: Vec<u64> = errors(&seen).iter().map(|error| error.offset()).collect();
+    seen.retain(
+        |one| !matches!(one, Seen::Event { offset, inner_offset: Some(_), .. } if broken.contains(offset)),
+    );
+    seen
+}
+
+fn cut<'a>(mut log: &'a [u8], sizes: &'a [usize]) -> impl Iterator<Item = &'a [u8]> {
+    sizes.iter().cycle().map_while(move |&size| {
+        let (chunk, rest) = log.split_at(size.min(log.len()));
+        (!std::mem::replace(&mut log, rest).is_empty()).then_some(chunk)
+    })
+}
+
+#[test]
+fn single_bytes_give_the_same_items_as_the_whole_file() {
+    for name in LOGS {
+        let log = fixture(name);
+        let whole = decode([&log[..]]);
+        assert!(!whole.is_empty());
+        assert!(decode(log.chunks(1)) == whole, "{name}");
+    }
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 600, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+
+    #[test]
+    fn any_split_gives_the_same_items_and_errors(
+        name in select(LOGS),
+        mut sizes in prop::collection::vec(prop_oneof![0..3usize, 1..40usize, 1..5000usize], 0..12),
+        flips in prop::collection::vec((any::<Index>(), 0..8u8), 0..4),
+        zeroed in prop::option::weighted(0.2, (any::<Index>(), 1..5000usize)),
+        end in prop::option::weighted(0.3, any::<Index>()),
+    ) {
+        let mut log = fixture(name);
+        for (at, bit) in flips {
+            *at.get_mut(&mut log) ^= 1 << bit;
+        }
+        if let Some((at, length)) = zeroed {
+            let start = at.index(log.len());
+            log.iter_mut().skip(start).take(length).for_each(|byte| *byte = 0);
+        }
+        log.truncate(end.map_or(log.len(), |end| end.index(log.len())));
+        sizes.push(1 + log.len() / 2000);
+        prop_assert_eq!(without_void_payloads(decode(cut(&log, &sizes))), without_void_payloads(decode([&log[..]])));
+    }
+}
