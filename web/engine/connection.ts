@@ -61,13 +61,8 @@ export class Connection {
     return started;
   }
 
-  /** Helpers are started from here, since not every browser lets a worker start workers from a Blob. */
-  ensureHelpers(count: number): void {
-    while (this.isAlive && this.threads.length <= count) {
-      const { port1, port2 } = new MessageChannel();
-      void this.start(port1).catch(() => undefined);
-      this.send({ type: "helper", port: port2 }, [port2]);
-    }
+  warm(helpers: number): void {
+    this.send({ type: "warm", helpers });
   }
 
   private send(message: ToEngine, transfer?: Transferable[]): void {
@@ -137,7 +132,9 @@ export class Connection {
   }
 
   private receive(message: FromEngine): void {
-    if (message.type === "needHelpers") return this.ensureHelpers(message.count);
+    if (!this.isAlive) return;
+    // Helpers are started from here, since not every browser lets a worker start workers from a Blob.
+    if (message.type === "needHelper") return void this.start(message.port);
     const call = this.pending.get(message.id);
     switch (message.type) {
       case "answer":

@@ -44,7 +44,7 @@ export type ToEngine =
   | { type: "cancel"; id: number }
   | { type: "consumed"; id: number }
   | { type: "bytes"; id: number; bytes: Bytes | Failure }
-  | { type: "helper"; port: MessagePort };
+  | { type: "warm"; helpers: number };
 
 export type FromEngine =
   | { type: "answer"; id: number; answer: unknown; memory: number }
@@ -52,7 +52,7 @@ export type FromEngine =
   | { type: "progress"; id: number; progress: Progress }
   | { type: "output"; id: number; bytes: Bytes }
   | { type: "read"; id: number; file: number; offset: number; length: number }
-  | { type: "needHelpers"; count: number };
+  | { type: "needHelper"; port: MessagePort };
 
 /** A lane is one pipeline's use of one helper. */
 export type ToHelper =

@@ -25,9 +25,7 @@ const sameAssets = (a: Assets, b: Assets) =>
 export function prewarm(assets: Assets = {}): void {
   const connection = connect(assets);
   warm = { connection, assets };
-  void coreCount().then((cores) =>
-    connection.ensureHelpers(cores > 1 ? Math.min(cores, MOST_WARM_HELPERS) : 0),
-  );
+  void coreCount().then((cores) => connection.warm(cores > 1 ? Math.min(cores, MOST_WARM_HELPERS) : 0));
 }
 
 function connect(assets: Assets): Connection {

@@ -13,7 +13,7 @@ export type Schema = Blob | ArrayBuffer | Uint8Array | string;
 export type OneOrMany<T> = T | Iterable<T>;
 
 function listOf<T extends Source>(given: OneOrMany<T>): T[] {
-  const isOne = typeof given === "string" || ArrayBuffer.isView(given) || !(Symbol.iterator in given);
+  const isOne = typeof given === "string" || ArrayBuffer.isView(given) || !(Symbol.iterator in Object(given));
   return isOne ? [given as T] : [...(given as Iterable<T>)];
 }
 

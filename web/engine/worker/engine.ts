@@ -12,7 +12,7 @@ export function serveEngine(
   cores: number,
 ): (message: ToEngine) => void {
   const engine = new Engine();
-  const helpers = new Helpers((count) => caller.postMessage({ type: "needHelpers", count }));
+  const helpers = new Helpers((port) => caller.postMessage({ type: "needHelper", port }, [port]));
   const calls = new Map<number, { surroundings: Surroundings; over: Promise<void> }>();
   /** Setting the schema needs the log to itself, so calls wait for it and it for them. */
   let exclusive: Promise<unknown> = Promise.resolve();
@@ -46,8 +46,8 @@ export function serveEngine(
     switch (message.type) {
       case "call":
         return begin(message);
-      case "helper":
-        return helpers.add(message.port);
+      case "warm":
+        return helpers.ensure(message.helpers);
       case "cancel":
         return calls.get(message.id)?.surroundings.cancel();
       case "consumed":
