@@ -60,7 +60,8 @@ pub struct ColumnType {
 
 /// How to step over a value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Width {
+pub enum Width {
+    /// Of this many bytes.
     Fixed(u16),
     /// Behind a length of this many bytes.
     Prefixed(u8),

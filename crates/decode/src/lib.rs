@@ -55,7 +55,7 @@ mod read;
 mod split;
 pub mod value;
 
-pub use column::{Column, ColumnType, TypeCode};
+pub use column::{Column, ColumnType, TypeCode, Width};
 pub use decoder::{Decoder, Items};
 pub use error::{Error, ErrorKind};
 pub use event::{

@@ -84,7 +84,7 @@ impl<'a> Files<'a> {
         self.splitter.feed(&chunk, 0..chunk.len(), &mut batch);
         let mut origin =
             Origin { file: self.file, done: self.done_before + source.file_offset, file_end: None };
-        if chunk.len() < host.chunk_bytes() || self.splitter.has_refused() {
+        if chunk.len() < host.chunk_bytes() {
             self.file += 1;
             self.splitter
                 .end_file(self.members.get(self.file).is_some_and(|next| next.follows_on), &mut batch);

@@ -98,6 +98,11 @@ impl TableMap {
         &self.description
     }
 
+    /// How each column's values lie in a row image, for callers who walk the images themselves.
+    pub fn widths(&self) -> &[Width] {
+        &self.layout.widths
+    }
+
     /// Numbers the distinct maps that one reader has met, from 0, so that callers can cache by it.
     pub fn slot(&self) -> usize {
         self.slot as usize

@@ -73,10 +73,6 @@ pub(super) struct Framer {
 }
 
 impl Framer {
-    pub fn has_refused(&self) -> bool {
-        matches!(self.state, State::Refused)
-    }
-
     pub fn is_searching(&self) -> bool {
         matches!(self.state, State::Searching)
     }
@@ -198,7 +194,7 @@ impl Framer {
         let verified = !agrees || !self.groups.expects(role);
         if verified {
             self.verify(header, event, agrees, batch)?;
-            if header.kind == EventType::START_ENCRYPTION {
+            if header.kind == EventType::START_ENCRYPTION && self.format.mariadb {
                 let error = Error::new(ErrorKind::Encrypted, self.offset, "this is an encrypted MariaDB log");
                 return Ok(self.refuse(error, batch));
             }

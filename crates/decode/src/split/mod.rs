@@ -41,11 +41,6 @@ impl Splitter {
         self.framer.offset + self.pending.len() as u64
     }
 
-    /// Whether the rest of the file is of no use, because it is no log or is encrypted.
-    pub fn has_refused(&self) -> bool {
-        self.framer.has_refused()
-    }
-
     /// Jumps to the start of a group that an earlier pass found sound, and gives that group its number.
     pub fn seek(&mut self, offset: u64, format: Format, number: u64, batch: &mut Batch) {
         self.pending.clear();
