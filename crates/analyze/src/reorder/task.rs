@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use binlogscope_decode::{Event, EventData, Item, QueryKind, Rows};
+use binlogscope_decode::{Event, EventData, EventType, Image, Item, QueryKind, Row, Rows};
 use serde::{Deserialize, Serialize};
 
 use super::cost::{Estimator, Guesses};
@@ -70,7 +70,14 @@ impl ReorderTask {
                 if self.needs_times {
                     self.mark(Mark::Second(event.header.seconds));
                 }
-                self.rows(rows, event.group().map_or(0, |group| group.number))?;
+                let ends_statement = rows.flags() & Rows::STATEMENT_END != 0;
+                match self.cost {
+                    ChangeCost::Binlog => self.image_bytes(rows)?,
+                    ChangeCost::Postgres | ChangeCost::PostgresFull => self.postgres_costs(event, rows)?,
+                }
+                if ends_statement && self.subtransactions == Subtransactions::Statement {
+                    self.mark(Mark::StatementEnd);
+                }
             }
             EventData::Query(query) => match query.kind() {
                 QueryKind::Savepoint(name) => self.mark(Mark::Savepoint(savepoint_name(name))),
@@ -82,32 +89,35 @@ impl ReorderTask {
         Ok(())
     }
 
-    fn rows(&mut self, rows: Rows, transaction: u64) -> Result<()> {
-        let ends_statement = rows.flags() & Rows::STATEMENT_END != 0;
-        if self.cost == ChangeCost::Binlog {
+    fn image_bytes(&mut self, rows: Rows) -> Result<()> {
+        for row in rows {
+            let Row { before, after } = row?;
+            let bytes: usize = before.iter().chain(&after).map(Image::bytes).sum();
+            self.piece.costs.push(bytes.try_into().unwrap_or(u32::MAX));
+        }
+        Ok(())
+    }
+
+    fn postgres_costs(&mut self, event: &Event, rows: Rows) -> Result<()> {
+        let (map, full_identity) = (rows.table(), self.cost == ChangeCost::PostgresFull);
+        let make = |table| Estimator::new(map, table, full_identity);
+        let estimator =
+            self.estimators.get(&self.catalog, map, event.group().map_or(0, |group| group.number), make);
+        let ReorderPiece { costs, marks, guesses } = &mut self.piece;
+
+        let is_whole = rows.has_all_columns() && event.header.kind != EventType::PARTIAL_UPDATE_ROWS;
+        let images = &event.bytes[event.bytes.len() - rows.bytes()..];
+        if !(is_whole && estimator.plain_rows(rows.operation(), images, costs)) {
             for row in rows {
-                let row = row?;
-                let bytes: usize = row.before.iter().chain(&row.after).map(|image| image.bytes()).sum();
-                self.piece.costs.push(bytes.try_into().unwrap_or(u32::MAX));
-            }
-        } else {
-            let (map, full_identity) = (rows.table(), self.cost == ChangeCost::PostgresFull);
-            let make = |table| Estimator::new(map, table, full_identity);
-            let estimator = self.estimators.get(&self.catalog, map, transaction, make);
-            let has_all_columns = rows.has_all_columns();
-            for row in rows {
-                let first = self.piece.costs.len();
-                estimator.row(&row?, has_all_columns, &mut self.piece.costs);
-                let chunks = self.piece.costs.len() - first - 1;
+                let first = costs.len();
+                estimator.row(&row?, costs);
+                let chunks = costs.len() - first - 1;
                 if chunks > 0 && self.subtransactions == Subtransactions::Row {
-                    self.piece.marks.push((first as u32, Mark::Toast(chunks as u32)));
+                    marks.push((first as u32, Mark::Toast(chunks as u32)));
                 }
             }
-            self.piece.guesses.add(std::mem::take(&mut estimator.guesses));
         }
-        if ends_statement && self.subtransactions == Subtransactions::Statement {
-            self.mark(Mark::StatementEnd);
-        }
+        guesses.add(estimator.guesses);
         Ok(())
     }
 }

@@ -21,7 +21,7 @@ pub(super) enum Datum {
 
 impl Datum {
     /// Where the value ends if it is put at `offset` or as soon after as its alignment allows.
-    #[inline]
+    #[inline(always)]
     pub fn end(self, offset: u64) -> u64 {
         let align = |to: u64| (offset + to - 1) & !(to - 1);
         match self {
@@ -84,7 +84,7 @@ impl Target {
     }
 
     /// `value` is as it lies in a row image. An empty one stands for a value that is not known.
-    #[inline]
+    #[inline(always)]
     pub fn datum(self, value: &[u8]) -> Datum {
         let length = value.len() as u64;
         Datum::Varlena(match self {
@@ -123,17 +123,17 @@ pub(super) fn digits(number: u64) -> u32 {
 /// A DECIMAL is big-endian in words of nine digits, with the first bit flipped, and all bits if negative.
 #[inline]
 fn decimal_bytes(value: &[u8], integer_bytes: usize, scale: u8) -> u64 {
-    let zero = if value.first().is_some_and(|first| first & 0x80 == 0) { 0xFF } else { 0 };
-    let mut bytes = value.iter().enumerate().map(|(at, byte)| byte ^ zero ^ if at == 0 { 0x80 } else { 0 });
-    let (mut word, mut integer_digits) = (0, 0);
-    for (left, byte) in (0..integer_bytes).rev().zip(&mut bytes) {
-        word = word << 8 | u64::from(byte);
-        if left % 4 == 0 {
-            integer_digits += if integer_digits > 0 { 9 } else { digits(word) };
-            word = 0;
-        }
-    }
-    numeric_bytes(integer_digits, if bytes.any(|byte| byte != 0) { scale.into() } else { 0 })
+    let Some((&first, rest)) = value.split_first() else { return numeric_bytes(0, 0) };
+    let zero = if first & 0x80 == 0 { 0xFF } else { 0 };
+    let byte = |at: usize| zero ^ at.checked_sub(1).map_or(first ^ 0x80, |at| rest[at]);
+    let point = integer_bytes.min(value.len());
+    let integer_digits = (0..point).find(|&at| byte(at) != 0).map_or(0, |leading| {
+        let later_words = (point - 1 - leading) / 4;
+        let word = (leading..point - 4 * later_words).fold(0, |word, at| word << 8 | u32::from(byte(at)));
+        word.checked_ilog10().unwrap_or(0) + 1 + 9 * later_words as u32
+    });
+    let has_fraction = (point..value.len()).any(|at| byte(at) != 0);
+    numeric_bytes(integer_digits, if has_fraction { scale.into() } else { 0 })
 }
 
 #[test]

@@ -2,14 +2,16 @@
 
 mod datum;
 mod jsonb;
+mod plain;
 
 use std::cmp::Reverse;
 
-use binlogscope_decode::{Cell, Image, Row, TableMap};
+use binlogscope_decode::{Cell, Image, Operation, Row, TableMap};
 use serde::{Deserialize, Serialize};
 
 use crate::schema::DescribedTable;
 use datum::{Datum, Target};
+use plain::PlainRows;
 
 /// `ReorderBufferChange`.
 const CHANGE_BYTES: u64 = 80;
@@ -24,8 +26,6 @@ const TOAST_CHUNK_COST: u64 = 140;
 const TOAST_POINTER: Datum = Datum::Varlena(17);
 /// Moving a value that is no longer than this gains nothing.
 const TOO_SHORT_TO_TOAST: u64 = 24;
-/// An old row of fewer bytes in the log is taken to have had nothing in the TOAST table.
-const SMALL_IMAGE_BYTES: usize = 1000;
 
 /// Where the estimate had to assume something.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
@@ -50,6 +50,7 @@ pub(super) struct Estimator {
     targets: Vec<Target>,
     /// The primary key's columns, if it is known. Empty for a table that is known to have no key.
     key: Option<Vec<usize>>,
+    plain: PlainRows,
     pub guesses: Guesses,
 }
 
@@ -94,48 +95,26 @@ fn push(costs: &mut Vec<u32>, cost: u64) {
 impl Estimator {
     pub fn new(map: &TableMap, table: DescribedTable, full_identity: bool) -> Self {
         let columns = map.columns.iter().zip(&table.columns);
-        let targets = columns.map(|(logged, known)| Target::of(logged.kind.code, &known.format)).collect();
+        let targets: Vec<_> =
+            columns.map(|(logged, known)| Target::of(logged.kind.code, &known.format)).collect();
         let key = table.has_primary_key().map(|_| table.key.unwrap_or_default());
-        Self { full_identity, targets, key, guesses: Guesses::default() }
+        let plain = PlainRows::new(map.widths(), &targets, key.as_deref().unwrap_or(&[0]));
+        Self { full_identity, targets, key, plain, guesses: Guesses::default() }
     }
 
-    /// Appends the cost of each change that `row` makes: those of its TOAST table, then its own.
-    #[inline]
-    pub fn row(&mut self, row: &Row, has_all_columns: bool, costs: &mut Vec<u32>) {
-        match has_all_columns.then(|| self.plain_cost(row)).flatten() {
-            Some(cost) => push(costs, cost),
-            None => self.unusual_row(row, costs),
+    /// Appends the costs of an event's `images`, which must hold every column whole, if all its rows are plain.
+    /// Otherwise appends nothing and returns false.
+    pub fn plain_rows(&mut self, operation: Operation, images: &[u8], costs: &mut Vec<u32>) -> bool {
+        let before = costs.len();
+        if self.plain.costs(operation, images, self.full_identity, costs).is_none() {
+            costs.truncate(before);
+            return false;
         }
-    }
-
-    /// The cost of a row that is logged whole and needs no TOAST.
-    #[inline]
-    fn plain_cost(&mut self, row: &Row) -> Option<u64> {
-        let new = row.after.as_ref().map_or(Some(0), |after| self.plain_tuple(after))?;
-        let old = match &row.before {
-            None => 0,
-            Some(before) if self.full_identity => self.plain_tuple(before)?,
-            Some(before) if before.bytes() < SMALL_IMAGE_BYTES => self.old_key(before, row.after.as_ref()),
-            Some(_) => return None,
-        };
-        Some(CHANGE_BYTES + new + old)
-    }
-
-    #[inline]
-    fn plain_tuple(&self, image: &Image) -> Option<u64> {
-        let (mut data_bytes, mut has_nulls) = (0, false);
-        for ((_, cell), target) in image.cells().zip(&self.targets) {
-            match cell {
-                Cell::Value(value) => data_bytes = target.datum(value).end(data_bytes),
-                Cell::Null => has_nulls = true,
-                Cell::JsonDiff(_) => return None,
-            }
-        }
-        Some(tuple_cost(self.targets.len(), has_nulls, data_bytes)).filter(|&cost| !needs_toast(cost))
+        self.guesses.key |= self.key.is_none() && operation != Operation::Insert && !self.full_identity;
+        true
     }
 
     /// The cost of the old key, which a delete carries, and an update that changes it.
-    #[inline]
     fn old_key(&mut self, before: &Image, after: Option<&Image>) -> u64 {
         self.guesses.key |= self.key.is_none();
         let key = self.key.as_deref();
@@ -177,7 +156,8 @@ impl Estimator {
         values.iter().enumerate().map(|(column, &cell)| self.datum(column, cell)).collect()
     }
 
-    fn unusual_row(&mut self, row: &Row, costs: &mut Vec<u32>) {
+    /// Appends the cost of each change that any row makes: those of its TOAST table, then its own.
+    pub fn row(&mut self, row: &Row, costs: &mut Vec<u32>) {
         let old = self.values(row.before.as_ref());
         let mut new = self.values(row.after.as_ref());
         let is_rewritten = |column: usize| {
@@ -209,5 +189,35 @@ impl Estimator {
             }
         }
         push(costs, cost);
+    }
+}
+
+#[test]
+fn the_plain_walk_agrees_with_the_general_one() {
+    use binlogscope_decode::{Decoder, EventData, EventType, Item};
+
+    let logs: [&[u8]; 3] = [
+        include_bytes!("../../../../../tests/fixtures/reorder-orders.binlog"),
+        include_bytes!("../../../../../tests/fixtures/mysql84-values-zstd.binlog"),
+        include_bytes!("../../../../../tests/fixtures/mariadb-values-dump.binlog"),
+    ];
+    for (log, full_identity) in logs.into_iter().flat_map(|log| [(log, false), (log, true)]) {
+        let (mut decoder, mut compared) = (Decoder::new(), 0);
+        let mut items = decoder.push(log);
+        while let Some(item) = items.next() {
+            let Item::Event(event) = item else { continue };
+            let Ok(EventData::Rows(rows)) = event.data() else { continue };
+            let table = crate::schema::Catalog::default().describe(rows.table(), 0);
+            let mut estimator = Estimator::new(rows.table(), table, full_identity);
+            let (mut plain, mut general) = (Vec::new(), Vec::new());
+            let is_whole = rows.has_all_columns() && event.header.kind != EventType::PARTIAL_UPDATE_ROWS;
+            let images = &event.bytes[event.bytes.len() - rows.bytes()..];
+            if is_whole && estimator.plain_rows(rows.operation(), images, &mut plain) {
+                rows.for_each(|row| estimator.row(&row.unwrap(), &mut general));
+                assert_eq!(plain, general);
+                compared += plain.len();
+            }
+        }
+        assert!(compared > 10);
     }
 }
