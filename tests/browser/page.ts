@@ -3,8 +3,8 @@ import { basename, join } from "node:path";
 import { type Locator, type Page, test as base, expect } from "@playwright/test";
 import { ROOT } from "../../scripts/programs.ts";
 import type { Answers } from "../record/answers.ts";
+import { type Site, serveSite } from "./site.ts";
 
-export const DIST = join(ROOT, "dist");
 export const SAMPLE = join(ROOT, "web/app/sample.binlog");
 
 export function fixture(name: string): string {
@@ -24,8 +24,19 @@ export function count(value: number): string {
   return value.toLocaleString("en-US");
 }
 
-/** Fails any test in which the page throws, logs an error or breaks its security policy. */
-export const test = base.extend({
+/** Gives each test a server of its own for the built site. */
+export const servedTest = base.extend<{ site: Site }>({
+  // eslint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from this pattern.
+  site: async ({}, use) => {
+    const site = await serveSite();
+    await use(site);
+    site.stop();
+  },
+  baseURL: ({ site }, use) => use(site.url),
+});
+
+/** Also fails any test in which the page throws, logs an error or breaks its security policy. */
+export const test = servedTest.extend({
   page: async ({ page }, use) => {
     const errors: string[] = [];
     page.on("pageerror", (error) => errors.push(error.message));
