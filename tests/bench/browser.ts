@@ -1,0 +1,143 @@
+import { chromium, type Browser, type JSHandle, type Page } from "@playwright/test";
+import type * as Engine from "binlogscope";
+import { setTimeout as sleep } from "node:timers/promises";
+import { chromiumOptions } from "../../scripts/browsers.ts";
+import { ROOT } from "../../scripts/programs.ts";
+import { serve, type Served } from "../../scripts/serve.ts";
+
+/** What a function that runs in the browser is handed. */
+export interface Stage {
+  engine: typeof Engine;
+  files: File[];
+  /** Opens the files, and gives the seconds that took. */
+  open(workers?: number): Promise<{ log: Engine.Log; opening: number }>;
+  secondsOf(work: () => Promise<unknown>): Promise<number>;
+  /** Reads a stream to its end, and gives its length. */
+  drain(stream: AsyncIterable<Uint8Array>): Promise<number>;
+}
+
+export interface Cost {
+  seconds: number;
+  /** The peak wasm memory of all workers together, in bytes. */
+  memory: number;
+}
+
+export interface Opened extends Cost {
+  transactions: number;
+  workers: number;
+}
+
+export interface Exported extends Cost {
+  /** The seconds that opening took before. */
+  opening: number;
+}
+
+export interface PageRun {
+  seconds: number;
+  rows: number;
+  /** The milliseconds of each task of the main thread that took over 50 while reading. */
+  longTasks: number[];
+}
+
+/** Runs in the page. Times it from the choice of a file until it says that it is done. */
+function watchPage(): { run: Promise<PageRun> } {
+  const html = document.documentElement;
+  const run = new Promise<PageRun>((resolve, reject) => {
+    let start = Infinity;
+    const longTasks: number[] = [];
+    addEventListener("input", () => (start = Math.min(start, performance.now())), { capture: true });
+    new PerformanceObserver((tasks) => {
+      longTasks.push(...tasks.getEntries().map((task) => task.duration));
+    }).observe({ type: "longtask" });
+    new MutationObserver(() => {
+      const seconds = (performance.now() - start) / 1000;
+      if (html.dataset.state === "done") resolve({ seconds, rows: Number(html.dataset.rows), longTasks });
+      if (html.dataset.state === "failed") reject(new Error(document.body.innerText));
+    }).observe(html, { attributeFilter: ["data-state"] });
+  });
+  return { run };
+}
+
+async function measureOpen({ open }: Stage, workers?: number): Promise<Opened> {
+  const { log, opening: seconds } = await open(workers);
+  const { transactions, problems } = await log.summary();
+  if (problems[0]) throw new Error(problems[0].message);
+  const profile = await log.profile();
+  return { seconds, transactions, memory: profile.memory, workers: profile.workers };
+}
+
+async function measureExport(
+  { open, secondsOf, drain }: Stage,
+  { format, workers }: { format: Engine.ExportFormat; workers?: number },
+): Promise<Exported> {
+  const { log, opening } = await open(workers);
+  const seconds = await secondsOf(() => drain(log.export({ format })));
+  return { opening, seconds, memory: (await log.profile()).memory };
+}
+
+/** Chromium, with the built site and package. Every measurement gets a new tab with nothing cached. */
+export class Chromium {
+  private constructor(
+    private readonly browser: Browser,
+    private readonly checkout: Served,
+  ) {}
+
+  static async launch(): Promise<Chromium> {
+    return new Chromium(await chromium.launch(chromiumOptions()), await serve(ROOT));
+  }
+
+  get version(): string {
+    return this.browser.version();
+  }
+
+  /** Opens logs in the page, as a user does. */
+  openInPage(paths: string[]): Promise<PageRun> {
+    return this.#inTab("dist/index.html", async (page) => {
+      const watcher = await page.evaluateHandle(watchPage);
+      await page.locator("input[type=file]").first().setInputFiles(paths);
+      return watcher.evaluate(({ run }) => run);
+    });
+  }
+
+  /** Runs `work` in the browser, with the package and these files. It cannot see the variables around it. */
+  withPackage<Result, Argument = undefined>(
+    paths: string[],
+    work: (stage: Stage, argument: Argument) => Promise<Result>,
+    argument?: Argument,
+  ): Promise<Result> {
+    return this.#inTab("tests/bench/stage.html", async (page) => {
+      await page.locator("input").setInputFiles(paths);
+      const stage: JSHandle<Stage> = await page.evaluateHandle("makeStage()");
+      return stage.evaluate(work as (stage: Stage, argument: unknown) => Promise<Result>, argument);
+    });
+  }
+
+  /** The package's `open`, with no page around it. */
+  open(paths: string[], workers?: number): Promise<Opened> {
+    return this.withPackage(paths, measureOpen, workers);
+  }
+
+  /** Exports a log and throws the output away. The time is without opening; the memory is the peak of both. */
+  export(path: string, format: Engine.ExportFormat, workers?: number): Promise<Exported> {
+    return this.withPackage([path], measureExport, { format, workers });
+  }
+
+  async close(): Promise<void> {
+    await this.browser.close();
+    await this.checkout.close();
+  }
+
+  async #inTab<Result>(path: string, work: (page: Page) => Promise<Result>): Promise<Result> {
+    const page = await this.browser.newPage({ viewport: { width: 1440, height: 900 } });
+    try {
+      // tsx wraps named functions in this call, which then travels to the browser with them.
+      await page.addInitScript("globalThis.__name = (target) => target");
+      await page.goto(this.checkout.url + path);
+      // A user takes longer than this to find a file; the page is at rest by then.
+      await sleep(1000);
+      return await work(page);
+    } finally {
+      await page.close();
+    }
+  }
+}

@@ -1,0 +1,44 @@
+export function median(values: number[]): number {
+  const sorted = values.toSorted((a, b) => a - b);
+  const middle = sorted.slice((sorted.length - 1) >> 1, (sorted.length >> 1) + 1);
+  return middle.reduce((sum, value) => sum + value, 0) / middle.length;
+}
+
+/** Takes each measurement in turn, `runs` times over, so that a change in the machine's load hits them all. */
+export async function alternate<Name extends string>(
+  runs: number,
+  measurements: Record<Name, () => Promise<number>>,
+): Promise<Record<Name, number>> {
+  const series = (Object.keys(measurements) as Name[]).map((name) => ({ name, values: [] as number[] }));
+  for (let run = 0; run < runs; run++) {
+    for (const { name, values } of series) values.push(await measurements[name]());
+  }
+  return Object.fromEntries(series.map(({ name, values }) => [name, median(values)])) as Record<Name, number>;
+}
+
+export const MIB = 2 ** 20;
+
+/** Three significant digits, and never an exponent. */
+export const figure = (value: number) => value.toLocaleString("en", { maximumSignificantDigits: 3 });
+
+export const seconds = (value: number) => (value < 1 ? `${figure(value * 1000)} ms` : `${figure(value)} s`);
+
+/** The cells "result, target, verdict". A miss fails the benchmark. */
+function judge(value: number, target: string, unit: string, isMet: boolean): string[] {
+  if (!isMet) process.exitCode = 1;
+  return [figure(value) + unit, target + unit, isMet ? "pass" : "**miss**"];
+}
+
+export const atLeast = (value: number, target: number, unit = "x") =>
+  judge(value, `≥ ${figure(target)}`, unit, value >= target);
+
+export const atMost = (value: number, target: number, unit = "x") =>
+  judge(value, `≤ ${figure(target)}`, unit, value <= target);
+
+/** Prints a Markdown table a row at a time. Each row ends in the cells of `atLeast` or `atMost`. */
+export function table(...headings: string[]): (...cells: string[]) => void {
+  const print = (...cells: string[]) => console.log(`| ${cells.join(" | ")} |`);
+  print(...headings, "Target", "Verdict");
+  console.log(`${"|---".repeat(headings.length + 2)}|`);
+  return print;
+}
