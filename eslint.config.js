@@ -3,7 +3,15 @@ import { defineConfig, globalIgnores } from "eslint/config";
 import typescript from "typescript-eslint";
 
 export default defineConfig(
-  globalIgnores([".toolchain", "**/dist", "lib", "**/target", "test-results", "web/engine/wasm"]),
+  globalIgnores([
+    ".toolchain",
+    "**/dist",
+    "lib",
+    "**/target",
+    "test-results",
+    "tests/package/api.d.ts",
+    "web/engine/wasm",
+  ]),
   js.configs.recommended,
   typescript.configs.recommended,
   {
