@@ -34,7 +34,15 @@ pub(crate) fn write_json(value: &impl Serialize, out: &mut Vec<u8>) {
 /// Whether UTF-8 text may hold a character that a JSON string escapes. Ours start with 0xC2 or 0xE2.
 #[inline]
 pub(crate) fn may_need_escapes(text: &[u8]) -> bool {
-    // Without an early exit, so that it compiles to vector instructions.
-    text.iter()
-        .fold(false, |found, &byte| found | (byte < b' ') | matches!(byte, b'"' | b'\\' | 0x7F | 0xC2 | 0xE2))
+    static SUSPECTS: [bool; 256] = {
+        let mut suspects = [false; 256];
+        let mut byte = 0;
+        while byte < 256 {
+            suspects[byte] = matches!(byte as u8, ..b' ' | b'"' | b'\\' | 0x7F | 0xC2 | 0xE2);
+            byte += 1;
+        }
+        suspects
+    };
+    // Without an early exit there is no branch for each byte.
+    text.iter().fold(false, |found, &byte| found | SUSPECTS[usize::from(byte)])
 }

@@ -172,6 +172,7 @@ impl Charset {
     }
 
     /// Whether bytes below 128, on their own, are the ASCII characters.
+    #[inline]
     pub fn extends_ascii(self) -> bool {
         !matches!(self.0, 10 | 35 | 54 | 56 | 60)
     }
@@ -222,11 +223,16 @@ impl Charset {
     }
 
     /// Appends `bytes` as UTF-8. On failure `out` is as it was.
+    #[inline]
     pub(super) fn append(self, bytes: &[u8], out: &mut Vec<u8>) -> Option<()> {
         if self.extends_ascii() && bytes.is_ascii() {
             out.extend_from_slice(bytes);
             return Some(());
         }
+        self.convert(bytes, out)
+    }
+
+    fn convert(self, bytes: &[u8], out: &mut Vec<u8>) -> Option<()> {
         let start = out.len();
         let appended = match self.codec() {
             Codec::Utf8 => str::from_utf8(bytes).ok().map(|_| out.extend_from_slice(bytes)),

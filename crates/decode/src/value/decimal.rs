@@ -1,9 +1,8 @@
 //! DECIMAL: groups of nine digits in four big-endian bytes, with a shorter group at each end.
 //! The first bit is set for a positive number, and a negative one has all its bits inverted.
 
-use super::number::{big_endian, push_digits, push_integer};
+use super::number::{big_endian, push_digits, push_unsigned};
 use super::wrong_size;
-use crate::column::decimal_bytes;
 use crate::error::{Error, Result};
 
 struct Groups<'a> {
@@ -13,7 +12,7 @@ struct Groups<'a> {
 }
 
 impl Groups<'_> {
-    #[inline]
+    #[inline(always)]
     fn take(&mut self, digits: u8) -> Result<u32> {
         const BYTES: [usize; 10] = [0, 1, 1, 2, 2, 3, 3, 4, 4, 4];
         const LIMITS: [u64; 10] =
@@ -38,9 +37,6 @@ impl Groups<'_> {
 #[inline]
 pub(super) fn write(value: &[u8], precision: u8, scale: u8, out: &mut Vec<u8>) -> Result<()> {
     let mut whole = precision.checked_sub(scale).ok_or_else(wrong_size)?;
-    if value.len() != usize::from(decimal_bytes(whole.into()) + decimal_bytes(scale.into())) {
-        return Err(wrong_size());
-    }
     let negative = value.first().ok_or_else(wrong_size)? & 0x80 == 0;
     let mut groups = Groups { bytes: value, negative, first: true };
     if negative {
@@ -55,7 +51,7 @@ pub(super) fn write(value: &[u8], precision: u8, scale: u8, out: &mut Vec<u8>) -
         if out.len() > start {
             push_digits(group, 9, out);
         } else if group > 0 {
-            push_integer(group, out);
+            push_unsigned(group.into(), out);
         }
     }
     if out.len() == start {
@@ -71,5 +67,5 @@ pub(super) fn write(value: &[u8], precision: u8, scale: u8, out: &mut Vec<u8>) -
         fraction -= digits;
         push_digits(groups.take(digits)?, digits.into(), out);
     }
-    Ok(())
+    if groups.bytes.is_empty() { Ok(()) } else { Err(wrong_size()) }
 }

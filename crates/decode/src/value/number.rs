@@ -3,27 +3,48 @@
 use super::{Certainty, wrong_size};
 use crate::error::Result;
 
-#[inline]
 pub(super) fn push_integer(number: impl itoa::Integer, out: &mut Vec<u8>) {
     out.extend_from_slice(itoa::Buffer::new().format(number).as_bytes());
 }
 
-/// Writes the last digits of `number` over all of `digits`.
-#[inline(always)]
-pub(super) fn put_digits(digits: &mut [u8], mut number: u32) {
-    for digit in digits.iter_mut().rev() {
-        *digit = b'0' + (number % 10) as u8;
-        number /= 10;
+/// The two digits of each number below 100.
+static PAIRS: [[u8; 2]; 100] = {
+    let mut pairs = [[0; 2]; 100];
+    let mut number = 0;
+    while number < 100 {
+        pairs[number as usize] = [b'0' + number / 10, b'0' + number % 10];
+        number += 1;
     }
+    pairs
+};
+
+/// The last two digits of `number`.
+#[inline(always)]
+pub(super) fn two_digits(number: u32) -> [u8; 2] {
+    PAIRS[(number % 100) as usize]
 }
 
-/// Appends the last `width` digits of `number`; at most 9.
-#[inline]
+/// Appends the last `width` digits of `number`, from 1 to 9. Copying a fixed size and cutting it back is
+/// several times faster than copying a few bytes of varying number.
+#[inline(always)]
 pub(super) fn push_digits(number: u32, width: usize, out: &mut Vec<u8>) {
-    let start = out.len();
-    out.extend_from_slice(&[0; 9]);
-    out.truncate(start + width);
-    put_digits(&mut out[start..], number);
+    if width > 8 {
+        out.push(two_digits(number / 100_000_000)[1]);
+    }
+    let (high, low) = (number / 10_000, number % 10_000);
+    let ([a, b], [c, d]) = (two_digits(high / 100), two_digits(high));
+    let ([e, f], [g, h]) = (two_digits(low / 100), two_digits(low));
+    let unwanted = 8_usize.saturating_sub(width);
+    out.extend_from_slice(&(u64::from_le_bytes([a, b, c, d, e, f, g, h]) >> (8 * unwanted)).to_le_bytes());
+    out.truncate(out.len() - unwanted);
+}
+
+#[inline(always)]
+pub(super) fn push_unsigned(number: u64, out: &mut Vec<u8>) {
+    match u32::try_from(number) {
+        Ok(small @ ..1_000_000_000) => push_digits(small, small.max(1).ilog10() as usize + 1, out),
+        _ => push_integer(number, out),
+    }
 }
 
 /// Pads what was written from `start` on to `width`.
@@ -63,7 +84,7 @@ pub(super) fn integer(
     let signed = ((number << spare_bits) as i64) >> spare_bits;
     if signed >= 0 || unsigned == Some(true) {
         let start = out.len();
-        push_integer(number, out);
+        push_unsigned(number, out);
         fill_with_zeros(out, start, zerofill);
         return Ok(Certainty::Exact);
     }

@@ -4,7 +4,7 @@
 use jiff::Timestamp;
 use jiff::tz::Offset;
 
-use super::number::{big_endian, little_endian, push_digits, put_digits};
+use super::number::{big_endian, little_endian, push_digits, two_digits};
 use super::wrong_size;
 use crate::column::{ColumnType, TypeCode};
 use crate::error::Result;
@@ -14,25 +14,20 @@ const POWERS_OF_TEN: [u64; 7] = [1, 10, 100, 1000, 10_000, 100_000, 1_000_000];
 /// Year, month and day; or hour, minute and second.
 type Fields = [u64; 3];
 
-#[inline]
+#[inline(always)]
 fn push_date([year, month, day]: Fields, out: &mut Vec<u8>) {
-    let mut text = *b"0000-00-00";
-    put_digits(&mut text[..4], year as u32);
-    put_digits(&mut text[5..7], month as u32);
-    put_digits(&mut text[8..], day as u32);
-    out.extend_from_slice(&text);
+    let [[a, b], [c, d], [e, f], [g, h]] =
+        [year / 100, year, month, day].map(|field| two_digits(field as u32));
+    out.extend_from_slice(&[a, b, c, d, b'-', e, f, b'-', g, h]);
 }
 
-#[inline]
-fn push_clock([hour, minute, second]: Fields, out: &mut Vec<u8>) {
+#[inline(always)]
+fn push_clock(clock @ [hour, ..]: Fields, out: &mut Vec<u8>) {
     if hour >= 100 {
-        push_digits((hour / 100) as u32, 1, out);
+        out.push(two_digits((hour / 100) as u32)[1]);
     }
-    let mut text = *b"00:00:00";
-    put_digits(&mut text[..2], hour as u32);
-    put_digits(&mut text[3..5], minute as u32);
-    put_digits(&mut text[6..], second as u32);
-    out.extend_from_slice(&text);
+    let [[a, b], [c, d], [e, f]] = clock.map(|field| two_digits(field as u32));
+    out.extend_from_slice(&[a, b, b':', c, d, b':', e, f]);
 }
 
 #[inline]

@@ -39,6 +39,8 @@ pub(super) struct JsonTable {
 struct JsonColumn {
     /// `"name":"`
     key: Vec<u8>,
+    /// The same and padding, if it fits. Copying a fixed size needs no call.
+    short_key: Option<[u8; 32]>,
     /// Whether values can hold any character, where most types have only digits and signs.
     is_text: bool,
 }
@@ -55,7 +57,10 @@ impl JsonTable {
             let mut key = Vec::new();
             write_json(&column.name, &mut key);
             key.extend_from_slice(b":\"");
+            let short_key =
+                (key.len() <= 32).then(|| std::array::from_fn(|at| key.get(at).copied().unwrap_or(0)));
             JsonColumn {
+                short_key,
                 key,
                 is_text: matches!(column.format, F::String { .. } | F::Enum(_) | F::Set(_) | F::Json),
             }
@@ -147,14 +152,18 @@ impl JsonWriter {
         };
         out.push(b'{');
         for (index, cell) in image.cells() {
-            let JsonColumn { key, is_text } = &keys[index];
-            out.extend_from_slice(key);
-            if cell == Cell::Null {
+            let JsonColumn { key, short_key, is_text } = &keys[index];
+            let start = out.len() + key.len();
+            match short_key {
+                Some(padded) => out.extend_from_slice(padded),
+                None => out.extend_from_slice(key),
+            }
+            out.truncate(start);
+            if let Cell::Null = cell {
                 out.pop();
                 out.extend_from_slice(b"null,");
                 continue;
             }
-            let start = out.len();
             let cell = resolve(cell, index, before, &mut self.document)?;
             if write_text(cell, &columns[index], out)? == Some(Certainty::Ambiguous) {
                 self.ambiguous.push(index);
