@@ -1,26 +1,32 @@
-import type { EvictionPolicy, ReorderRun } from "binlogscope";
+import type { EvictionPolicy, ReorderReport, ReorderRun } from "binlogscope";
+import type { ComponentChildren } from "preact";
 import { useMemo } from "preact/hooks";
 import { Chart } from "../charts/chart";
-import type { ChartSpec } from "../charts/spec";
+import type { ChartSpec, Rule } from "../charts/spec";
 import { formatBytes, formatCount, plural } from "../format/numbers";
 import { Answer } from "../query/answer";
 import { useQuery } from "../query/use-query";
-import { entriesOf } from "../ui/fields";
 import { Bytes } from "../ui/figures";
 import { type Column, Table } from "../ui/table";
-import { type Run, evictedBytes, reorderQuery, varied } from "./runs";
+import { type Run, enoughMemory, evictedBytes, reorderQuery, varied } from "./runs";
 import { POLICY_NAMES } from "./settings";
 
 const CURVE_POINTS = 12;
 
-function curveSpec(curve: ReorderRun[], limit: number | undefined, streaming: boolean): ChartSpec {
-  const verb = streaming ? "Streamed" : "Spilled";
+function curveSpec(report: ReorderReport, limit: number): ChartSpec {
+  const { curve, noSpillLimit } = report;
+  const verb = report.streaming ? "Streamed" : "Spilled";
+  const rules: Rule[] = [
+    { axis: "x", at: noSpillLimit, label: `None from ${enoughMemory(report)}`, color: "green" },
+  ];
+  if (limit < noSpillLimit) rules.push({ axis: "x", at: limit, label: "", color: "red" });
   return {
     x: curve.map((point) => point.memory),
     xAxis: { unit: "bytes", log: true, title: "Memory limit" },
-    yAxis: { unit: "bytes" },
+    // With room above the line for the label.
+    yAxis: { unit: "bytes", max: 1.25 * Math.max(1, ...curve.map(evictedBytes)) },
     series: [{ label: `${verb} bytes`, color: "violet", shape: "line", values: curve.map(evictedBytes) }],
-    rules: limit === undefined ? [] : [{ axis: "x", at: limit, label: "This limit", color: "red" }],
+    rules,
     tip: (index) => {
       const point = curve[index];
       if (!point) return null;
@@ -30,57 +36,60 @@ function curveSpec(curve: ReorderRun[], limit: number | undefined, streaming: bo
   };
 }
 
-function CurveChart({
-  curve,
-  run,
-  onLimit,
-}: {
-  curve: ReorderRun[];
-  run: Run;
+interface LimitProps {
+  limit: number;
   onLimit: (bytes: number) => void;
-}) {
-  const { memory, streaming = false } = run.request;
-  const spec = useMemo(() => curveSpec(curve, memory, streaming), [curve, memory]);
-  const onPick = (index: number) => curve[index] && onLimit(curve[index].memory);
-  return (
-    <Chart
-      label="Evicted bytes by memory limit"
-      spec={spec}
-      hint="Click a point to use its limit."
-      onPick={onPick}
-    />
-  );
 }
 
-export function Curve({ run, onLimit }: { run: Run; onLimit: (bytes: number) => void }) {
+function CurveChart({ report, limit, onLimit }: LimitProps & { report: ReorderReport }) {
+  const spec = useMemo(() => curveSpec(report, limit), [report, limit]);
+  const onPick = (index: number) => onLimit(spec.x[index] ?? limit);
+  const hint = "The red line is the present limit. Click a point to use its limit.";
+  return <Chart label="Evicted bytes by memory limit" spec={spec} hint={hint} onPick={onPick} />;
+}
+
+export function Curve({ run, ...limit }: LimitProps & { run: Run }) {
+  // The heap finds the scan's victims without its search, which twelve limits would each repeat.
+  const policies = run.request.policies?.map((policy) => (policy === "scan" ? "heap" : policy));
   // The curve is the same at any limit, so one answer serves them all.
-  const asked = useQuery(reorderQuery, varied(run, { curve: CURVE_POINTS, memory: undefined }));
+  const asked = useQuery(reorderQuery, varied(run, { curve: CURVE_POINTS, policies, memory: undefined }));
   return (
     <Answer to={asked} label={`Running ${String(CURVE_POINTS)} limits`}>
-      {({ curve }) => <CurveChart curve={curve} run={run} onLimit={onLimit} />}
+      {(report) => <CurveChart report={report} {...limit} />}
     </Answer>
   );
 }
 
+const QUICK_POLICIES: EvictionPolicy[] = ["heap", "three-lists", "batch"];
+const ALL_POLICIES: EvictionPolicy[] = [...QUICK_POLICIES, "scan", "good-enough"];
+
 const POLICY_COLUMNS: Column<ReorderRun>[] = [
-  { title: "Policy", kind: "wide", cell: (run) => POLICY_NAMES[run.policy] },
+  { title: "Policy", cell: (run) => POLICY_NAMES[run.policy] },
   { title: "Evicted", kind: "number", cell: (run) => <Bytes value={evictedBytes(run)} /> },
   { title: "Evictions", kind: "number", cell: (run) => formatCount(run.evictions) },
   { title: "Entries visited", kind: "number", cell: (run) => formatCount(run.entriesVisited) },
 ];
 
+/** Among very many subtransactions a search takes minutes, which the other policies need not wait for. */
+function searchesAreSlow({ workload, request }: Run): boolean {
+  return workload.kind === "scenario" || request.subtransactions === "row";
+}
+
 export function Policies({ run, current }: { run: Run; current: EvictionPolicy }) {
-  const policies = entriesOf(POLICY_NAMES).map(([policy]) => policy);
+  const first = varied(run, { policies: searchesAreSlow(run) ? QUICK_POLICIES : ALL_POLICIES });
+  const table = ({ policies }: ReorderReport) => (
+    <Table
+      label="Policies"
+      columns={POLICY_COLUMNS}
+      rows={policies}
+      isCurrent={({ policy }) => policy === current}
+    />
+  );
   return (
-    <Answer to={useQuery(reorderQuery, varied(run, { policies }))} label="Running every policy">
+    <Answer to={useQuery(reorderQuery, first)} label="Running the policies">
       {(report) => (
         <>
-          <Table
-            label="Policies"
-            columns={POLICY_COLUMNS}
-            rows={report.policies}
-            isCurrent={({ policy }) => policy === current}
-          />
+          {searchesAreSlow(run) ? <WithSearches run={run} quick={report} table={table} /> : table(report)}
           <p class="hint">
             Entries visited is the work of finding victims. Only scan and heap are PostgreSQL's; the others
             are proposals.
@@ -88,5 +97,25 @@ export function Policies({ run, current }: { run: Run; current: EvictionPolicy }
         </>
       )}
     </Answer>
+  );
+}
+
+interface WithSearchesProps {
+  run: Run;
+  quick: ReorderReport;
+  table: (report: ReorderReport) => ComponentChildren;
+}
+
+/** Shows the quick policies until all are known. */
+function WithSearches({ run, quick, table }: WithSearchesProps) {
+  const all = useQuery(reorderQuery, varied(run, { policies: ALL_POLICIES }));
+  if (all.status === "done" && all.result) return <>{table(all.result)}</>;
+  return (
+    <>
+      {table(quick)}
+      <Answer to={all} label="Running scan and good-enough">
+        {() => null}
+      </Answer>
+    </>
   );
 }

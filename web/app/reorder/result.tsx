@@ -2,7 +2,7 @@ import type { ReorderRecording, ReorderReport, Spiller } from "binlogscope";
 import { useMemo, useState } from "preact/hooks";
 import { useZone } from "../address/navigation";
 import { Chart } from "../charts/chart";
-import { KIB, MIB, formatBytes, formatCount, formatShare, plural } from "../format/numbers";
+import { formatBytes, formatCount, formatShare, plural } from "../format/numbers";
 import { showTransaction } from "../transactions/link";
 import { Subject } from "../transactions/subject";
 import { Assumptions, Card, Verdict } from "../ui/card";
@@ -12,18 +12,12 @@ import { type Column, PagedTable } from "../ui/table";
 import { EvictionsCard } from "./evictions";
 import { memorySpec } from "./memory-spec";
 import { Txn, txnName } from "./naming";
-import { type Run, type Workload, evictedBytes } from "./runs";
-
-/** Rounded up, so that setting the limit to what is shown does stop the evictions. */
-function enoughMemory({ noSpillLimit }: ReorderReport): string {
-  const [unit, name] = noSpillLimit > 10 * MIB ? [MIB, "MiB"] : [KIB, "KiB"];
-  return `${formatCount(Math.ceil(noSpillLimit / unit))} ${name}`;
-}
+import { type Run, type Workload, enoughMemory, evictedBytes } from "./runs";
 
 function verdict(report: ReorderReport): string {
   const limit = formatBytes(report.memory);
   if (report.evictions === 0)
-    return `With ${limit}, nothing spills: ${enoughMemory(report)} would be enough.`;
+    return `With ${limit}, nothing ${report.streaming ? "is streamed early" : "spills"}: ${enoughMemory(report)} would be enough.`;
   const evicted = evictedBytes(report);
   const fate = report.streaming ? "is streamed before its commit" : "spills to disk";
   return `With ${limit}, ${formatBytes(evicted)} ${fate}, ${formatShare(evicted, report.queuedBytes)} of all changes. A limit of ${enoughMemory(report)} would stop it.`;
@@ -137,7 +131,12 @@ export function Result({ run, report }: { run: Run; report: ReorderReport }) {
       <Card
         title="Memory over time"
         source="modelled"
-        actions={<span class="hint">{plural(report.evictions, "eviction")}</span>}
+        actions={
+          <span class="hint">
+            {plural(report.evictions, "eviction")}, {plural(report.entriesVisited, "entry", "entries")}{" "}
+            visited
+          </span>
+        }
       >
         <Verdict>{verdict(report)}</Verdict>
         <Counters report={report} />

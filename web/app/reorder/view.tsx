@@ -27,7 +27,8 @@ function Results({
   settings: ReorderSettings;
   update: Update<typeof SETTINGS>;
 }) {
-  const curve = <Curve run={run} onLimit={(bytes) => update({ [memoryName(settings)]: bytes })} />;
+  const memory = memoryName(settings);
+  const curve = <Curve run={run} limit={settings[memory]} onLimit={(bytes) => update({ [memory]: bytes })} />;
   const policies = <Policies run={run} current={settings.policy} />;
   const ofLog = run.workload.kind === "log";
   return (

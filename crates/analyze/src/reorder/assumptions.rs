@@ -2,6 +2,7 @@
 
 use super::cost::Guesses;
 use super::{ChangeCost, Interleaving, ReorderRequest, Subtransactions};
+use crate::typed::format_count;
 
 /// What was met in the log that the model cannot see into.
 #[derive(Clone, Copy, Debug, Default)]
@@ -85,7 +86,10 @@ pub(super) fn of_trace(operations: u64) -> Vec<String> {
 
 pub(super) fn of_scenario(subtransactions: u32) -> Vec<String> {
     vec![
-        format!("One transaction with {subtransactions} subtransactions, and nothing beside it."),
+        format!(
+            "One transaction with {} subtransactions, and nothing beside it.",
+            format_count(subtransactions.into())
+        ),
         "Each subtransaction inserts one integer, which costs 132 bytes in PostgreSQL.".into(),
     ]
 }
