@@ -31,14 +31,16 @@ export class Log {
   }
 
   #stream(method: string, request: unknown, options?: CallOptions): ReadableStream<Uint8Array<ArrayBuffer>> {
-    const pieces = this.#connection.output(this.#call(method, request, options));
+    const cancelled = new AbortController();
+    const signal = AbortSignal.any([cancelled.signal, ...(options?.signal ? [options.signal] : [])]);
+    const pieces = this.#connection.output(this.#call(method, request, { ...options, signal }));
     return new ReadableStream({
       async pull(controller) {
         const piece = await pieces.next();
         if (piece.done) controller.close();
         else controller.enqueue(piece.value);
       },
-      cancel: async () => void (await pieces.return()),
+      cancel: () => cancelled.abort(),
     });
   }
 

@@ -562,7 +562,7 @@ export type HeldBytes = {
  */
 bytes: number,
 /**
- * The transaction whose arrival made the peak.
+ * The transaction that put most into the buffer at one time.
  */
 transaction: number | null, };
 
@@ -1412,7 +1412,11 @@ export type Summary = { formatVersion: number, files: Array<FileSummary>, transa
 /**
  * The earliest and the latest commit, in microseconds since 1970.
  */
-startTime: number | null, endTime: number | null, gtidSet: string, compression: Compression,
+startTime: number | null, endTime: number | null,
+/**
+ * If it has more than 10,000 runs, as under a filter it may, it is cut and ends with `…`.
+ */
+gtidSet: string, compression: Compression,
 /**
  * The largest first.
  */

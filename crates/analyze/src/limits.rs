@@ -14,3 +14,6 @@ pub const MAX_BUCKETS: usize = 8192;
 
 /// The most entries in one page of a list.
 pub const MAX_PAGE: usize = 10_000;
+
+/// A summary's GTID set is cut once it has more runs.
+pub const MAX_GTID_RUNS: usize = 10_000;

@@ -32,7 +32,7 @@ pub struct Log {
     pub(crate) index: Index,
     /// For each of `maps`, the first map of a table of the same name.
     pub(crate) table_of_map: Vec<u32>,
-    pub(crate) fractional_digits: Vec<FractionalDigits>,
+    pub(crate) fractional_digits: FractionalDigits,
     pub(crate) cache: RefCell<QueryCache>,
 }
 

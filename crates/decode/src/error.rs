@@ -13,6 +13,8 @@ pub enum ErrorKind {
     TextDump,
     /// The file is a binlog index, which lists the names of logs.
     IndexFile,
+    /// The file is an archive, or compressed in a way that has to be undone first.
+    Archive,
     /// The server encrypted the log.
     Encrypted,
     /// The file is one of MariaDB's InnoDB-based `.ibb` logs.
@@ -70,6 +72,7 @@ impl ErrorKind {
                 | NotABinlog
                 | TextDump
                 | IndexFile
+                | Archive
                 | Encrypted
                 | InnodbBinlog
                 | TooOld
@@ -89,6 +92,7 @@ impl ErrorKind {
                 "Open the binary file itself, or fetch it with mysqlbinlog --read-from-remote-server --raw.",
             ),
             Self::IndexFile => ("indexFile", "Open the logs that it lists."),
+            Self::Archive => ("archive", "Unpack it, and open the logs inside."),
             Self::Encrypted => (
                 "encrypted",
                 "Have the server decrypt it: mysqlbinlog --read-from-remote-server --raw saves a plain copy.",

@@ -6,7 +6,7 @@ use crate::error::{Error, ErrorKind};
 pub const MAGIC: [u8; 4] = *b"\xFEbin";
 
 /// How much of a file [`refusal`] looks at.
-pub(crate) const TELLTALE_BYTES: usize = 256;
+pub(crate) const TELLTALE_BYTES: usize = 512;
 
 /// Whether a file without the magic number may yet be a log: its first block is zeroed, or a format
 /// description of version 4 stands where it should.
@@ -29,6 +29,7 @@ pub(crate) fn refusal(head: &[u8]) -> Error {
         [_, 0xD0 | 0xD1, flags, 0, _, _, 0, 0, ..] if flags & 2 != 0 => {
             (ErrorKind::PostgresWal, "this is a PostgreSQL WAL segment")
         }
+        _ if is_archive(head) => (ErrorKind::Archive, "this is an archive or a compressed file"),
         _ if is_text_dump(head) => {
             (ErrorKind::TextDump, "this is the text that mysqlbinlog prints, not a log")
         }
@@ -40,6 +41,13 @@ pub(crate) fn refusal(head: &[u8]) -> Error {
         }
     };
     Error::new(kind, 0, cause)
+}
+
+/// tar, zip, xz, bzip2, lz4, gzip or zstd.
+fn is_archive(head: &[u8]) -> bool {
+    let magics: [&[u8]; 6] =
+        [b"PK\x03\x04", b"\xFD7zXZ", b"BZh", b"\x04\x22\x4D\x18", b"\x1F\x8B", b"\x28\xB5\x2F\xFD"];
+    head.get(257..262) == Some(b"ustar") || magics.iter().any(|magic| head.starts_with(magic))
 }
 
 fn is_text_dump(head: &[u8]) -> bool {

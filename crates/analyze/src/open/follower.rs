@@ -37,7 +37,7 @@ pub struct Follower {
 impl Follower {
     pub fn new(name: &str, dumps: &[Vec<u8>]) -> Result<Self> {
         let files = vec![LogFile { name: name.into(), ..LogFile::default() }];
-        let log = Log { files, catalog: super::catalog(dumps, &Log::default())?, ..Log::default() };
+        let log = Log { files, catalog: super::dumped_catalog(dumps)?, ..Log::default() };
         Ok(Self { task: IndexTask::default(), merger: Merger::new(log), skipping: false })
     }
 

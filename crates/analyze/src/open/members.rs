@@ -1,9 +1,10 @@
 //! Decides which of the given files make up the log, and in what order.
 
 use binlogscope_decode::{Decoder, ErrorKind, EventData, EventType, GtidSet, Header, Item};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::error::{Error, Result};
-use crate::host::Host;
+use crate::host::{Host, SourceFile};
 use crate::log::Log;
 use crate::pipeline::{Source, Wrapper};
 
@@ -63,24 +64,8 @@ pub(super) async fn choose(host: &impl Host, log: &mut Log) -> Result<Vec<Member
             }
         }
     }
-    sort(&mut probes, host);
-
-    let mut kept: Vec<Probe> = Vec::new();
-    for mut probe in probes {
-        let same_second = |other: &&mut Probe| created(other) == created(&probe);
-        match kept.iter_mut().rev().take_while(same_second).find(|other| are_copies(other, &probe)) {
-            Some(other) => {
-                if completeness(&probe) > completeness(other) {
-                    std::mem::swap(other, &mut probe);
-                }
-                let message = format!("this is a copy of {}, and is left out", files[other.source].name);
-                let notice =
-                    Error::new("duplicateFile", message, "Nothing: each transaction is counted once.");
-                log.notices.push(notice.in_file(&files[probe.source].name).into());
-            }
-            None => kept.push(probe),
-        }
-    }
+    let mut kept = without_copies(probes, host.files(), log);
+    sort(&mut kept, host.files());
     let follows_on =
         |at: usize| at.checked_sub(1).is_some_and(|before| are_neighbours(&kept[before], &kept[at]));
     let member = |(at, probe): (usize, &Probe)| Member {
@@ -99,20 +84,54 @@ fn server(probe: &Probe) -> Option<u32> {
     probe.description.map(|description| description.server_id)
 }
 
-/// By time of creation. Servers rotate many times a second, so sequence and GTIDs settle ties.
-fn sort(probes: &mut [Probe], host: &impl Host) {
-    let name = |probe: &Probe| &host.files()[probe.source].name;
-    // A file with no last event is its server's newest.
-    let number = |probe: &Probe| probe.number.unwrap_or(u64::MAX);
-    let gtids =
-        |probe: &Probe| probe.previous_gtids.runs().map(|(_, run)| u128::from(*run.end())).sum::<u128>();
-    let one_sequence = probes.iter().all(|probe| probe.number.is_some())
-        && probes.iter().any(|probe| probe.description.is_none());
+fn without_copies(probes: Vec<Probe>, files: &[SourceFile], log: &mut Log) -> Vec<Probe> {
+    let mut kept: Vec<Probe> = Vec::new();
+    let mut by_creation: FxHashMap<_, Vec<usize>> = FxHashMap::default();
+    for mut probe in probes {
+        let peers = by_creation.entry((server(&probe), created(&probe))).or_default();
+        let Some(&original) = peers.iter().find(|&&peer| are_copies(&kept[peer], &probe)) else {
+            peers.push(kept.len());
+            kept.push(probe);
+            continue;
+        };
+        if completeness(&probe) > completeness(&kept[original]) {
+            std::mem::swap(&mut kept[original], &mut probe);
+        }
+        let message = format!("this is a copy of {}, and is left out", files[kept[original].source].name);
+        let notice = Error::new("duplicateFile", message, "Nothing: each transaction is counted once.");
+        log.notices.push(notice.in_file(&files[probe.source].name).into());
+    }
+    kept
+}
+
+/// Server by server, each in its own sequence. A file's time of creation is the last resort: it is that of the
+/// statement that filled the file before, which may have begun long ago or on another server.
+fn sort(probes: &mut [Probe], files: &[SourceFile]) {
+    // A file whose description is damaged is taken to be of the same server as the others.
+    let any_server = probes.iter().find_map(server);
+    let server = |probe: &Probe| server(probe).or(any_server);
+    let mut servers = FxHashMap::default();
+    for probe in probes.iter() {
+        let (earliest, numbers, in_sequence) =
+            servers.entry(server(probe)).or_insert((u32::MAX, FxHashSet::default(), true));
+        *earliest = created(probe).unwrap_or(u32::MAX).min(*earliest);
+        *in_sequence &= probe.number.is_some_and(|number| numbers.insert(number));
+    }
     probes.sort_by_cached_key(|probe| {
-        // Without its description, only its number can place a file.
-        let start =
-            if one_sequence { (None, None, 0) } else { (created(probe), server(probe), gtids(probe)) };
-        (start, number(probe), name(probe).len(), name(probe).clone())
+        let (earliest, _, in_sequence) = servers[&server(probe)];
+        let gtids: u128 = probe.previous_gtids.runs().map(|(_, run)| u128::from(*run.end())).sum();
+        // A file with no last event is its server's newest.
+        let (number, name) = (probe.number.unwrap_or(u64::MAX), &files[probe.source].name);
+        (
+            earliest,
+            server(probe),
+            in_sequence.then_some(number),
+            gtids,
+            created(probe),
+            number,
+            name.len(),
+            name,
+        )
     });
 }
 

@@ -92,8 +92,8 @@ impl Merger {
             return Err(Error::new(ErrorKind::LimitExceeded.code(), message, "Open fewer files at once."));
         }
         let mut map = TableMap::parse(&bytes.description, bytes.mariadb)?;
-        if let Some(table) = super::digits_of(&self.log.fractional_digits, &map) {
-            map.set_fractional_digits(&table.digits)?;
+        if let Some(digits) = super::missing_digits(&self.log.fractional_digits, &map) {
+            map.set_fractional_digits(digits)?;
         }
         let number = self.log.maps.len() as u32;
         let table = *self.table_numbers.entry((map.schema.clone(), map.name.clone())).or_insert(number);

@@ -47,20 +47,29 @@ impl Log {
     ///
     /// Damage becomes [`problems`](Self::problems). It fails only if there is nothing at all to show.
     pub async fn open(host: &impl Host, dumps: &[Vec<u8>]) -> Result<Self> {
-        let mut log = read(host, fractional_digits(&catalog(dumps, &Self::default())?)).await?;
-        log.catalog = catalog(dumps, &log)?;
+        let dumped = dumped_catalog(dumps)?;
+        let mut digits = fractional_digits(&dumped);
+        let mut log = read(host, digits.clone()).await?;
+        log.follow_ddl(dumped.clone());
 
         // Workers cannot know a CREATE TABLE from earlier in the log. Where they needed it, read once more.
-        let mut digits = fractional_digits(&log.catalog);
-        digits.retain(|table| !log.fractional_digits.contains(table));
-        let was_needed = |map: &TableMap| map.lacks_fractional_digits() && digits_of(&digits, map).is_some();
+        digits.extend(fractional_digits(&log.catalog));
         let can_reread = host.files().iter().all(|file| file.bytes.is_some());
-        if can_reread && log.maps.iter().any(was_needed) {
-            digits.append(&mut log.fractional_digits);
+        if can_reread && log.maps.iter().any(|map| missing_digits(&digits, map).is_some()) {
             log = read(host, digits).await?;
-            log.catalog = catalog(dumps, &log)?;
+            log.follow_ddl(dumped);
+        }
+        // Every later pipeline sends these to its workers, and most logs have no use for them.
+        let has_old_times = |map: &TableMap| map.columns.iter().any(|column| column.kind.is_old_temporal());
+        if !log.maps.iter().any(has_old_times) {
+            log.fractional_digits.clear();
         }
         Ok(log)
+    }
+
+    fn follow_ddl(&mut self, mut catalog: Catalog) {
+        self.ddl.iter().for_each(|ddl| catalog.apply(&ddl.statement()));
+        self.catalog = catalog;
     }
 
     /// A log with nothing in it but the reason why it could not be opened.
@@ -70,12 +79,12 @@ impl Log {
 
     /// Replaces the dumps that name the columns.
     pub fn set_schema(&mut self, dumps: &[Vec<u8>]) -> Result<()> {
-        self.catalog = catalog(dumps, self)?;
+        self.follow_ddl(dumped_catalog(dumps)?);
         Ok(())
     }
 }
 
-async fn read(host: &impl Host, fractional_digits: Vec<FractionalDigits>) -> Result<Log> {
+async fn read(host: &impl Host, fractional_digits: FractionalDigits) -> Result<Log> {
     let started = host.clock()();
     let mut log = Log { fractional_digits: fractional_digits.clone(), ..Log::default() };
     let members = members::choose(host, &mut log).await?;
@@ -109,28 +118,28 @@ async fn read(host: &impl Host, fractional_digits: Vec<FractionalDigits>) -> Res
     Ok(log)
 }
 
-fn catalog(dumps: &[Vec<u8>], log: &Log) -> Result<Catalog> {
+fn dumped_catalog(dumps: &[Vec<u8>]) -> Result<Catalog> {
     let mut catalog = Catalog::default();
     let tables: usize = dumps.iter().map(|dump| catalog.add_dump(dump)).sum();
     if tables == 0 && !dumps.is_empty() {
         let remedy = "Give the output of mysqldump --no-data, unpacked.";
         return Err(Error::new("badSchema", "the schema file has no CREATE TABLE statement", remedy));
     }
-    log.ddl.iter().for_each(|ddl| catalog.apply(&ddl.statement()));
     Ok(catalog)
 }
 
-fn fractional_digits(catalog: &Catalog) -> Vec<FractionalDigits> {
-    let tables = catalog.fractional_digits().into_iter();
-    tables
-        .map(|(table, digits)| FractionalDigits { schema: table.schema, name: table.name, digits })
+fn fractional_digits(catalog: &Catalog) -> FractionalDigits {
+    catalog
+        .fractional_digits()
+        .into_iter()
+        .map(|(table, digits)| ((table.schema, table.name), digits))
         .collect()
 }
 
-/// An empty schema stands for any.
-fn digits_of<'a>(tables: &'a [FractionalDigits], map: &TableMap) -> Option<&'a FractionalDigits> {
-    let is_it = |table: &&FractionalDigits| {
-        table.name == map.name && (table.schema == map.schema || table.schema.is_empty())
-    };
-    map.lacks_fractional_digits().then(|| tables.iter().rev().find(is_it))?
+/// The digits that `map` lacks, if they are known.
+fn missing_digits<'a>(known: &'a FractionalDigits, map: &TableMap) -> Option<&'a Vec<u8>> {
+    let digits_in = |schema: &str| known.get(&(schema.into(), map.name.clone()));
+    let digits =
+        map.lacks_fractional_digits().then(|| digits_in(&map.schema).or_else(|| digits_in("")))??;
+    (digits.len() == map.columns.len()).then_some(digits)
 }

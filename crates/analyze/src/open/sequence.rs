@@ -12,20 +12,28 @@ pub(super) fn notices(log: &Log) -> Vec<Problem> {
     for (at, file) in log.files.iter().enumerate() {
         let Some(server) = file.server_id else { continue };
         let notice = match last_of_server.insert(server, at) {
-            Some(before) => gap(log, before, file),
-            None if last_of_server.len() > 1 => {
-                let message = format!("this log is from another server (id {server}) than those before it");
-                Some(Error::new(
-                    "mixedServers",
-                    message,
-                    "Open one server's logs at a time, or a replicated transaction counts twice.",
-                ))
+            Some(before) if !shares_history(log, before, file) => {
+                Some(mixed("its previous GTIDs lack those of the file before"))
             }
+            Some(before) => gap(log, before, file),
+            None if last_of_server.len() > 1 => Some(mixed(&format!("its server id is {server}"))),
             None => None,
         };
         notices.extend(notice.map(|notice| Problem::from(notice.in_file(&file.name))));
     }
     notices
+}
+
+fn mixed(sign: &str) -> Error {
+    let remedy = "Open one server's logs at a time, or a replicated transaction counts twice.";
+    Error::new("mixedServers", format!("this log does not continue those before it: {sign}"), remedy)
+}
+
+/// Many servers keep the default id, and RESET MASTER starts a new history under an old one.
+fn shares_history(log: &Log, before: usize, file: &LogFile) -> bool {
+    let last = log.ids_in(before).next_back().and_then(|id| log.record(id).gtid);
+    let (Some(last), Some(previous), false) = (last, &file.previous_gtids, file.relay) else { return true };
+    previous.runs().any(|(source, run)| source == last.source && *run.end() >= last.number)
 }
 
 /// The number of the file that follows `file`.

@@ -1,5 +1,6 @@
 use binlogscope_decode::pipeline::{Batch, Reader};
 use binlogscope_decode::{EventType, Item};
+use rustc_hash::FxHashMap;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
@@ -30,16 +31,12 @@ pub trait Task: Clone + Send + Serialize + DeserializeOwned + 'static {
 #[derive(Clone, Serialize, Deserialize)]
 pub struct WorkerPlan<T> {
     pub(crate) task: T,
-    pub(crate) fractional_digits: Vec<FractionalDigits>,
+    pub(crate) fractional_digits: FractionalDigits,
 }
 
-/// What a definition says of a table whose time columns MariaDB may have logged without their width.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct FractionalDigits {
-    pub schema: String,
-    pub name: String,
-    pub digits: Vec<u8>,
-}
+/// What definitions say of tables whose time columns MariaDB may have logged without their width: the digits of
+/// each column, by database and table. An empty database stands for any.
+pub(crate) type FractionalDigits = FxHashMap<(String, String), Vec<u8>>;
 
 /// One chunk, and what the splitter found in it.
 pub struct Job {
@@ -74,8 +71,8 @@ pub struct Worker<T> {
 impl<T: Task> Worker<T> {
     pub fn new(plan: WorkerPlan<T>, clock: Clock) -> Self {
         let mut reader = Reader::new();
-        for table in &plan.fractional_digits {
-            reader.set_fractional_digits(&table.schema, &table.name, &table.digits);
+        for ((schema, name), digits) in &plan.fractional_digits {
+            reader.set_fractional_digits(schema, name, digits);
         }
         Self { reader, task: plan.task, clock, in_job: false, inflating: false, dice: 1 }
     }

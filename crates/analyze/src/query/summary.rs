@@ -8,6 +8,7 @@ use super::{Filter, Selection};
 use crate::error::Result;
 use crate::findings::{Finding, findings};
 use crate::index::{Touch, Trait};
+use crate::limits::MAX_GTID_RUNS;
 use crate::log::Log;
 use crate::pipeline::Wrapper;
 use crate::problem::Problem;
@@ -96,6 +97,7 @@ pub struct Summary {
     /// The earliest and the latest commit, in microseconds since 1970.
     pub start_time: Option<u64>,
     pub end_time: Option<u64>,
+    /// If it has more than 10,000 runs, as under a filter it may, it is cut and ends with `…`.
     pub gtid_set: String,
     pub compression: Compression,
     /// The largest first.
@@ -130,7 +132,7 @@ impl Log {
             events,
             start_time,
             end_time,
-            gtid_set: self.gtid_set(&selection).to_string(),
+            gtid_set: self.gtid_text(&selection),
             compression: self.compression(&selection),
             tables: self.tables(filter)?,
             event_types: counts
@@ -188,9 +190,25 @@ impl Log {
         sum
     }
 
+    fn gtid_text(&self, selection: &Selection) -> String {
+        let (mut set, mut ids) = (GtidSet::default(), selection.ids().peekable());
+        while ids.peek().is_some() {
+            if set.runs().nth(MAX_GTID_RUNS).is_some() {
+                return format!("{set}…");
+            }
+            self.add_gtids(&mut set, ids.by_ref().take(4 * MAX_GTID_RUNS));
+        }
+        set.to_string()
+    }
+
     pub fn gtid_set(&self, selection: &Selection) -> GtidSet {
-        let index = &self.index;
         let mut set = GtidSet::default();
+        self.add_gtids(&mut set, selection.ids());
+        set
+    }
+
+    fn add_gtids(&self, set: &mut GtidSet, ids: impl Iterator<Item = usize>) {
+        let index = &self.index;
         // Each source's latest run is kept out of the set, which is slow to grow one GTID at a time.
         let mut runs: Vec<Option<(u64, u64)>> = vec![None; index.gtid_sources.values.len()];
         let mut flush = |source: usize, run: Option<(u64, u64)>| {
@@ -198,7 +216,7 @@ impl Log {
                 set.insert(index.gtid_sources.values[source], first..=last);
             }
         };
-        for id in selection.ids() {
+        for id in ids {
             let Some(source) = index.gtid_source.get_optional(id) else { continue };
             let number = index.gtid_number.get(id);
             match &mut runs[source as usize] {
@@ -207,7 +225,6 @@ impl Log {
             }
         }
         runs.into_iter().enumerate().for_each(|(source, run)| flush(source, run));
-        set
     }
 
     /// The tables that the filter names, or all, with their rows in the chosen transactions. The largest first.

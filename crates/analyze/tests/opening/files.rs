@@ -41,6 +41,28 @@ fn neither_order_nor_names_matter() {
 }
 
 #[test]
+fn a_file_that_seems_older_than_the_one_before_keeps_its_place() {
+    let mut files = set("mysql84-xa");
+    let expected = gtids(&open(&host_of(&files)));
+    let last = &mut files[2].1;
+    let description = 4..4 + usize::from(last[13]);
+    last[7] -= 1;
+    let checksum = crc32fast::hash(&last[description.start..description.end - 4]);
+    last[description.end - 4..description.end].copy_from_slice(&checksum.to_le_bytes());
+    let log = open(&host_of(&files));
+    assert_eq!((gtids(&log), codes(&log.problems)), (expected, vec![]));
+}
+
+#[test]
+fn servers_that_share_an_id_are_told_apart_by_their_gtids() {
+    let names = ["mysql84-boundaries.binlog", "mysql57-boundaries.binlog"];
+    assert_eq!(
+        codes(&open(&host_of(&names.map(|name| (name.into(), fixture(name))))).notices),
+        ["mixedServers"]
+    );
+}
+
+#[test]
 fn a_missing_file_is_named() {
     let mut files = set("mysql84-xa");
     let (missing, _) = files.remove(1);

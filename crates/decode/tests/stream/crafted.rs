@@ -199,6 +199,7 @@ fn files_of_other_kinds_are_named() {
         (fixture("unreadable/mariadb-encrypted.binlog"), ErrorKind::Encrypted),
         (padded(&[0xFE, 0xFE, 0x0D, 0x01]), ErrorKind::InnodbBinlog),
         (mysql_4, ErrorKind::TooOld),
+        (padded(b"\xFD7zXZ"), ErrorKind::Archive),
         (padded(&[0x13, 0xD1, 0x02, 0, 1, 0, 0, 0]), ErrorKind::PostgresWal),
         (padded(&[18, 0, 0, 0, 18, 0, 0, 0]), ErrorKind::MsbuildLog),
     ] {
