@@ -5,6 +5,15 @@ import { installWasmBindgen, nativeEnvironment, WASM_TARGET, wasmEnvironment } f
 const cargo = (...args: string[]) => run("cargo", args, { env: nativeEnvironment() });
 const npx = (...args: string[]) => run("npx", args);
 
+/** The main workspace, and the crates that are kept out of it. */
+const MANIFESTS = [".", "fuzz", "tests/bench/floor", "tests/bench/native"].map(
+  (folder) => `${folder}/Cargo.toml`,
+);
+
+function rustfmt(): void {
+  for (const manifest of MANIFESTS) cargo("fmt", "--all", "--check", "--manifest-path", manifest);
+}
+
 function wasmTests(): void {
   const env = wasmEnvironment();
   installWasmBindgen(env);
@@ -13,7 +22,7 @@ function wasmTests(): void {
 
 const STEPS = {
   build: () => run("npm", ["run", "--silent", "build"]),
-  rustfmt: () => cargo("fmt", "--all", "--check"),
+  rustfmt,
   clippy: () => cargo("clippy", "--quiet", "--workspace", "--all-targets", "--", "--deny", "warnings"),
   prettier: () => npx("prettier", "--check", "--log-level", "warn", "."),
   eslint: () => npx("eslint", "--max-warnings", "0", "."),
