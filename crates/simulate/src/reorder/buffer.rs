@@ -119,16 +119,15 @@ impl Buffer {
 
     #[inline]
     fn find_or_open(&mut self, txn: u64, sub: u32) -> EntryId {
-        self.find(txn, sub).unwrap_or_else(|| self.open(txn, sub))
+        let top = self.entries.find_top(txn).unwrap_or_else(|| self.open(|entries| entries.open_top(txn)));
+        if sub == 0 {
+            return top;
+        }
+        self.entries.find_sub(top, sub).unwrap_or_else(|| self.open(|entries| entries.open_sub(top, sub)))
     }
 
-    fn open(&mut self, txn: u64, sub: u32) -> EntryId {
-        let entry = if sub == 0 {
-            self.entries.open_top(txn)
-        } else {
-            let top = self.entries.find_top(txn).unwrap_or_else(|| self.open(txn, 0));
-            self.entries.open_sub(top, sub)
-        };
+    fn open(&mut self, make: impl FnOnce(&mut Entries) -> EntryId) -> EntryId {
+        let entry = make(&mut self.entries);
         self.policy.opened(entry);
         self.counters.peak_entries = self.counters.peak_entries.max(self.entries.count() as u64);
         entry

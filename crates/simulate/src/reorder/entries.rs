@@ -12,6 +12,7 @@ pub struct EntryId(NonZeroU32);
 
 impl EntryId {
     /// A small number, below the most entries that were ever open at once: an index for a policy's arrays.
+    #[inline(always)]
     pub fn index(self) -> usize {
         self.0.get() as usize - 1
     }
@@ -114,18 +115,22 @@ impl Entries {
         self.tops_by_txn.len()
     }
 
+    #[inline(always)]
     pub(super) fn entry(&self, entry: EntryId) -> &Entry {
         &self.entries[entry.index()]
     }
 
+    #[inline(always)]
     pub(super) fn entry_mut(&mut self, entry: EntryId) -> &mut Entry {
         &mut self.entries[entry.index()]
     }
 
+    #[inline(always)]
     pub(super) fn transaction(&self, entry: EntryId) -> &Transaction {
         &self.transactions[self.entry(entry).transaction as usize]
     }
 
+    #[inline(always)]
     pub(super) fn transaction_mut(&mut self, entry: EntryId) -> &mut Transaction {
         &mut self.transactions[self.entries[entry.index()].transaction as usize]
     }
@@ -188,9 +193,12 @@ impl Entries {
     }
 
     fn allocate(&mut self, entry: Entry) -> EntryId {
-        let unused = EntryId(NonZeroU32::MIN.saturating_add(self.entries.len() as u32));
-        let id = self.free_entries.pop().unwrap_or(unused);
-        *id.slot_in(&mut self.entries) = entry;
+        if let Some(id) = self.free_entries.pop() {
+            *self.entry_mut(id) = entry;
+            return id;
+        }
+        let id = EntryId(NonZeroU32::MIN.saturating_add(self.entries.len() as u32));
+        self.entries.push(entry);
         id
     }
 
@@ -257,10 +265,13 @@ impl Entries {
             self.tops_by_age.set_member(id, false);
             self.free_transactions.push(slot);
         } else {
-            self.unsweep(id);
-            self.move_sub(id, self.transaction(id).subs.len() - 1);
+            if self.last_sub(id) != Some(id) {
+                self.unsweep(id);
+                self.move_sub(id, self.transaction(id).subs.len() - 1);
+            }
             let transaction = self.transaction_mut(id);
             transaction.subs.pop();
+            transaction.swept = transaction.swept.min(transaction.subs.len());
             if let Some(index) = &mut transaction.subs_by_number {
                 index.remove(&sub);
             }

@@ -23,6 +23,7 @@ pub struct Heap {
 }
 
 impl Heap {
+    #[inline(always)]
     fn node(&mut self, entry: EntryId) -> &mut Node {
         &mut self.nodes[entry.index()]
     }
