@@ -1,6 +1,7 @@
 import { fileURLToPath } from "node:url";
 import { defineConfig } from "vite";
 import { offline } from "./web/app/build/offline.ts";
+import { ownAssets } from "./web/app/build/own-assets.ts";
 import { workerSource } from "./web/app/build/worker-source.ts";
 
 const fromRoot = (path: string) => fileURLToPath(new URL(path, import.meta.url));
@@ -10,6 +11,7 @@ export default defineConfig({
   base: "./",
   resolve: { alias: { binlogscope: fromRoot("web/engine/index.ts") } },
   plugins: [
+    ownAssets(fromRoot("web/engine")),
     workerSource(fromRoot("web/engine/worker.ts")),
     offline(fromRoot("web/app/offline/service-worker.ts")),
   ],

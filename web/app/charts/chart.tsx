@@ -29,17 +29,25 @@ function usePlot(spec: ChartSpec) {
   useLayoutEffect(() => {
     const element = canvas.current;
     if (!element) return;
-    let drawn = (plot.current = createPlot(element, spec, zone));
+    const erase = () => {
+      plot.current?.destroy();
+      plot.current = null;
+    };
     // Fonts and gaps follow the window's width, so a resized chart is made anew.
-    const resizes = new ResizeObserver(() => {
-      if (element.clientWidth === drawn.width || element.clientWidth === 0) return;
-      drawn.destroy();
-      drawn = plot.current = createPlot(element, spec, zone);
-    });
+    const draw = () => {
+      if (element.clientWidth === plot.current?.width || element.clientWidth === 0) return;
+      erase();
+      plot.current = createPlot(element, spec, zone);
+    };
+    // A chart below the window's edge does not hold up those in sight.
+    if (element.getBoundingClientRect().top < innerHeight) draw();
+    const later = setTimeout(draw);
+    const resizes = new ResizeObserver(() => plot.current && draw());
     resizes.observe(element);
     return () => {
+      clearTimeout(later);
       resizes.disconnect();
-      drawn.destroy();
+      erase();
     };
   }, [spec, zone, colors]);
   return { canvas, plot };

@@ -6,7 +6,9 @@ export const update = new Store<ServiceWorker | null>(null);
 /** Registers the service worker. Only the built site has a manifest: the one-file page needs neither. */
 export async function keepOffline(): Promise<void> {
   if (!document.querySelector("link[rel=manifest]") || !("serviceWorker" in navigator)) return;
-  const registration = await navigator.serviceWorker.register("./service-worker.js");
+  // A browser that blocks site data refuses. The page then works as before, only not offline.
+  const registration = await navigator.serviceWorker.register("./service-worker.js").catch(() => null);
+  if (!registration) return;
   const offer = () => update.set(registration.active && registration.waiting);
   const watch = () => registration.installing?.addEventListener("statechange", offer);
   registration.addEventListener("updatefound", watch);

@@ -37,7 +37,7 @@ function LiveCharts({ preview }: { preview: Progress["preview"] }) {
   );
 }
 
-export function ReadingView({ title, progress, micros }: Reading) {
+export function ReadingView({ title, progress, charted, micros }: Reading) {
   const totals = progress?.preview?.totals;
   return (
     <main class="view stack reading">
@@ -63,7 +63,7 @@ export function ReadingView({ title, progress, micros }: Reading) {
           </Stats>
         )}
       </section>
-      <LiveCharts preview={progress?.preview ?? null} />
+      <LiveCharts preview={charted} />
     </main>
   );
 }

@@ -14,6 +14,8 @@ export interface Reading {
   state: "reading";
   title: string;
   progress: Progress | null;
+  /** What the charts show, which may be older than the progress. */
+  charted: Progress["preview"];
   micros: number;
 }
 
@@ -29,7 +31,9 @@ export const session = new Store<Session>({ state: "idle" });
 export const dumpOutcome = new Store<{ title: string; error?: unknown } | null>(null);
 
 /** Drawing competes with reading for the cores, so a file that opens at once is not drawn twice. */
-const REDRAW_MICROS = 400_000;
+const REDRAW_MICROS = 500_000;
+/** Charts cost far more to draw than figures, so they start later and change less often. */
+const CHART_REDRAW_MICROS = 1_000_000;
 
 let attempt = new AbortController();
 
@@ -62,12 +66,14 @@ async function read(files: File[], dumps: File[]): Promise<void> {
   const startedAt = performance.now();
   const elapsed = () => 1000 * (performance.now() - startedAt);
 
-  let shown: Reading = { state: "reading", title, progress: null, micros: 0 };
+  let shown: Reading = { state: "reading", title, progress: null, charted: null, micros: 0 };
+  let chartedAt = 0;
   let preview: Progress["preview"] = null;
   const onProgress = (progress: Progress) => {
     preview = progress.preview ?? preview;
     if (signal.aborted || elapsed() - shown.micros < REDRAW_MICROS) return;
     shown = { ...shown, progress: { ...progress, preview }, micros: elapsed() };
+    if (shown.micros - chartedAt >= CHART_REDRAW_MICROS) [shown.charted, chartedAt] = [preview, shown.micros];
     session.set(shown);
   };
   session.set(shown);

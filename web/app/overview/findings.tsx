@@ -2,7 +2,7 @@ import type { Finding, Problem } from "binlogscope";
 import { useState } from "preact/hooks";
 import { formatBytes, formatCount } from "../format/numbers";
 import { useOpened } from "../opening/opened";
-import { TransactionLink } from "../transactions/link";
+import { PositionOf } from "../transactions/position-link";
 import { Card } from "../ui/card";
 import { Position } from "../ui/copy";
 import { Icon } from "../ui/icon";
@@ -65,7 +65,10 @@ export function Problems() {
   );
 }
 
-export function Findings({ findings }: { findings: Finding[] }) {
+/** The one finding whose evidence quotes a statement. */
+const QUOTES_STATEMENT: Finding["code"] = "dropOrTruncate";
+
+export function Findings({ findings, statements }: { findings: Finding[]; statements: boolean }) {
   const { partial } = useOpened().whole;
   if (findings.length === 0) {
     return (
@@ -82,12 +85,14 @@ export function Findings({ findings }: { findings: Finding[] }) {
         {findings.map((finding) => (
           <Notice key={finding.code} severity={finding.severity} title={finding.title}>
             <p>
-              {sentence(finding.evidence)} <span class="muted">{sentence(finding.advice)}</span>
+              {(statements || finding.code !== QUOTES_STATEMENT) && sentence(finding.evidence)}{" "}
+              <span class="muted">{sentence(finding.advice)}</span>
             </p>
             {finding.transactions.length > 0 && (
               <p class="details">
+                <span>At position</span>
                 {finding.transactions.map((id) => (
-                  <TransactionLink key={id} id={id} />
+                  <PositionOf key={id} id={id} />
                 ))}
                 {finding.count > finding.transactions.length && (
                   <span>and {formatCount(finding.count - finding.transactions.length)} more</span>

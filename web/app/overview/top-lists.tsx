@@ -6,7 +6,7 @@ import { formatCount, formatDuration } from "../format/numbers";
 import { Answer } from "../query/answer";
 import { useQuery } from "../query/use-query";
 import { TABLE_COLUMNS } from "../tables/columns";
-import { TransactionLink } from "../transactions/link";
+import { PositionLink } from "../transactions/position-link";
 import { Subject } from "../transactions/subject";
 import { Card } from "../ui/card";
 import { Empty } from "../ui/notice";
@@ -23,7 +23,7 @@ interface TopTransactionsProps {
 
 function TopTransactions({ title, sort, figure, counts = () => true }: TopTransactionsProps) {
   const columns: Column<Transaction>[] = [
-    { title: "No.", cell: ({ id }) => <TransactionLink id={id} /> },
+    { title: "Position", cell: (transaction) => <PositionLink transaction={transaction} /> },
     { title: "Changes", kind: "wide", cell: (transaction) => <Subject transaction={transaction} /> },
     figure,
   ];

@@ -15,7 +15,7 @@ import { BusiestTables, LargestTransactions, LongestTransactions } from "./top-l
 import { Totals } from "./totals";
 
 /** The part of the overview that is about the log, which a saved report repeats. */
-export function Overview({ summary }: { summary: Summary }) {
+export function Overview({ summary, statements }: { summary: Summary; statements: boolean }) {
   const [settings, update] = useSettings("overview", OVERVIEW_SETTINGS);
   return (
     <>
@@ -24,7 +24,7 @@ export function Overview({ summary }: { summary: Summary }) {
         <NoMatch />
       ) : (
         <>
-          <Findings findings={summary.findings} />
+          <Findings findings={summary.findings} statements={statements} />
           <Totals summary={summary} />
           <ThroughputCard measure={settings.throughput} onMeasure={(throughput) => update({ throughput })} />
           <SizesCard metric={settings.size} onMetric={(size) => update({ size })} />
@@ -45,7 +45,7 @@ export function OverviewView() {
     <Answer to={useQuery(summaryQuery, useFilter())}>
       {(summary) => (
         <>
-          <Overview summary={summary} />
+          <Overview summary={summary} statements />
           <ProfileCard />
         </>
       )}

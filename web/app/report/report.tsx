@@ -31,7 +31,9 @@ export function Report({ statements }: ReportOptions) {
         </p>
         {chips.length > 0 && <p>Filter: {chips.map(({ label, text }) => `${label} ${text}`).join("; ")}</p>}
       </header>
-      <Answer to={useQuery(summaryQuery, filter)}>{(summary) => <Overview summary={summary} />}</Answer>
+      <Answer to={useQuery(summaryQuery, filter)}>
+        {(summary) => <Overview summary={summary} statements={statements} />}
+      </Answer>
       {statements && <DdlCard filter={filter} />}
     </>
   );

@@ -20,7 +20,7 @@ export async function saveReport(opened: Opened, options: ReportOptions): Promis
       root,
     );
     await settled(root);
-    // A chart is painted in a microtask after it is made.
+    // A chart is painted in a later task, or in a microtask after it is made.
     await new Promise((resolve) => setTimeout(resolve));
     const name = opened.whole.files[0]?.name ?? "binlog";
     const html = snapshot(root, `${name} · binlogscope report`);

@@ -31,7 +31,6 @@ export function snapshot(root: HTMLElement, title: string): string {
   page.head.firstElementChild?.setAttribute("charset", "utf-8");
   Object.assign(append("meta"), { httpEquiv: "Content-Security-Policy", content: POLICY });
   Object.assign(append("meta"), { name: "viewport", content: "width=device-width, initial-scale=1" });
-  append("style").textContent = styleSheets();
 
   const copy = page.body.appendChild(page.importNode(root, true));
   const frames = copy.querySelectorAll(".chart-frame");
@@ -41,8 +40,16 @@ export function snapshot(root: HTMLElement, title: string): string {
     image.src = chart.querySelector("canvas")?.toDataURL() ?? "";
     frames[index]?.replaceWith(image);
   });
-  for (const link of copy.querySelectorAll("a"))
-    link.replaceWith(...(link.matches(".more") ? [] : link.childNodes));
+  for (const link of copy.querySelectorAll("a")) {
+    const text = Object.assign(page.createElement("span"), { className: link.className });
+    text.append(...link.childNodes);
+    link.replaceWith(text);
+  }
   for (const button of copy.querySelectorAll("button")) button.tabIndex = -1;
-  return `<!doctype html>\n${page.documentElement.outerHTML}`;
+  // The page's own policy forbids making a style element, even in this document, so it is added as text.
+  const html = page.documentElement.outerHTML.replace(
+    "</head>",
+    () => `<style>${styleSheets()}</style></head>`,
+  );
+  return `<!doctype html>\n${html}`;
 }

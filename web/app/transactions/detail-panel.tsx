@@ -1,4 +1,4 @@
-import type { Log, Transaction } from "binlogscope";
+import type { Transaction } from "binlogscope";
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { useZone } from "../address/navigation";
 import { ExportButton } from "../export/export-button";
@@ -7,7 +7,6 @@ import { formatBytes, formatCount } from "../format/numbers";
 import { spellTime, wallClock } from "../format/time";
 import { useOpened } from "../opening/opened";
 import { Answer } from "../query/answer";
-import { Query } from "../query/query";
 import { useQuery } from "../query/use-query";
 import { TransactionRows } from "../rows/transaction-rows";
 import { TABLE_COLUMNS } from "../tables/columns";
@@ -20,12 +19,8 @@ import { Empty } from "../ui/notice";
 import { PagedTable } from "../ui/table";
 import { Events } from "./events";
 import { showTransaction, transactionName } from "./link";
+import { transactionQuery } from "./position-link";
 import { Traits } from "./subject";
-
-const transactionQuery = new Query(async (log: Log, id: number) => {
-  const { transactions } = await log.list({ filter: { transaction: id }, start: 0, count: 1 });
-  return transactions[0] ?? null;
-});
 
 const PARTS = { rows: "Rows", events: "Events" };
 type Part = keyof typeof PARTS;
