@@ -6,7 +6,9 @@ import { useAddress } from "../address/navigation";
 import { choice } from "../address/settings";
 import { FilterBar } from "../filter/filter-bar";
 import { OverviewView } from "../overview/view";
+import { RecoveryView } from "../recovery/view";
 import { ReorderView } from "../reorder/view";
+import { ReplicationView } from "../replication/view";
 import { RowsView } from "../rows/view";
 import { TablesView } from "../tables/view";
 import { DetailPanel } from "../transactions/detail-panel";
@@ -20,6 +22,8 @@ const VIEWS = {
   tables: { name: "Tables", View: TablesView },
   rows: { name: "Find a row", View: RowsView },
   reorder: { name: "Reorder buffer", View: ReorderView },
+  replication: { name: "Replication", View: ReplicationView },
+  recovery: { name: "Recovery", View: RecoveryView },
 } satisfies Record<string, { name: string; View: ComponentType }>;
 
 const VIEW = choice(VIEWS, "overview");

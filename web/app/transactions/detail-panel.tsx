@@ -1,5 +1,6 @@
 import type { Transaction } from "binlogscope";
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
+import { Link } from "../address/link";
 import { useZone } from "../address/navigation";
 import { ExportButton } from "../export/export-button";
 import { formatLoggedDuration } from "../format/names";
@@ -8,6 +9,7 @@ import { spellTime, wallClock } from "../format/time";
 import { useOpened } from "../opening/opened";
 import { Answer } from "../query/answer";
 import { useQuery } from "../query/use-query";
+import { restoringBefore } from "../recovery/restore-point";
 import { TransactionRows } from "../rows/transaction-rows";
 import { TABLE_COLUMNS } from "../tables/columns";
 import { SourceBadge } from "../ui/card";
@@ -95,6 +97,7 @@ function Parts({
           onChange={onPart}
         />
         <div class="card-actions">
+          <Link to={restoringBefore(transaction)}>Restore to just before it</Link>
           <ExportButton
             title={`Export transaction ${transactionName(id)}`}
             filter={{ transaction: id }}
