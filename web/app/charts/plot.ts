@@ -76,7 +76,8 @@ function axisOptions(axis: Axis, horizontal: boolean, look: Look, zone: Zone): u
     ticks: { show: false },
     grid: { show: !horizontal, stroke: look.color("grid"), width: 1 },
     // The ticks are ours; uPlot only needs some increment that fits, or it draws no axis.
-    incrs: (_plot, _index, min, max) => [Math.max(1, Math.floor(max - min))],
+    // Of the whole numbers below 5, it takes only 1 and 2.
+    incrs: (_plot, _index, min, max) => [max - min < 5 ? 1 : Math.floor(max - min)],
     space: 1,
     splits: (plot, _index, min, max) => ticksOf(axis, min, max, length(plot) / spacing),
     filter: (_plot, ticks) => ticks,
@@ -112,8 +113,10 @@ function drawAnnotations(plot: uPlot, spec: ChartSpec, look: Look): void {
 
   ctx.fillStyle = look.color("red", 0.3);
   for (const { from, to } of spec.bands?.ranges ?? []) {
-    const width = Math.max(4 * pixel, xOf(to) - xOf(from));
-    ctx.fillRect(Math.min(xOf(from), right - width), bbox.top, width, bbox.height);
+    if (xOf(from) > right + pixel) continue;
+    // However short a range is, it stays wide enough to be seen.
+    const left = Math.min(xOf(from), right - 4 * pixel);
+    ctx.fillRect(left, bbox.top, Math.max(4 * pixel, xOf(to) - left), bbox.height);
   }
   ctx.fillStyle = look.color("red");
   for (const at of spec.marks?.at ?? []) ctx.fillRect(xOf(at), bbox.top - 7 * pixel, pixel, 6 * pixel);

@@ -70,6 +70,7 @@ export function TransactionList({ filter, sorting, onSort, selected, jump }: Lis
         aria-activedescendant={rows.includes(active) ? `row-${String(active)}` : undefined}
         tabIndex={0}
         onKeyDown={onKeyDown}
+        {...viewportProps}
       >
         <div class="list-row list-head" role="row" aria-rowindex={1}>
           {columns.map(({ name, title, sort: key }) => {
@@ -83,38 +84,35 @@ export function TransactionList({ filter, sorting, onSort, selected, jump }: Lis
             );
           })}
         </div>
-        <div class="list-viewport" role="rowgroup" tabIndex={-1} {...viewportProps}>
-          <div style={{ height: pixels(scrolling.contentPixels) }}>
-            <div
-              class="list-window"
-              style={{ height: pixels(Math.min(total, scrolling.visibleRows) * scrolling.rowPixels) }}
-            >
-              <div style={{ translate: `0 ${pixels(Math.round(-(top % 1) * scrolling.rowPixels))}` }}>
-                {rows.map((row) => {
-                  const transaction = pages.at(row);
-                  return (
-                    <div
-                      key={row}
-                      id={`row-${String(row)}`}
-                      class={`list-row ${row === active ? "active" : ""}`}
-                      role="row"
-                      aria-rowindex={row + 2}
-                      aria-selected={transaction !== undefined && transaction.id === selected}
-                      onClick={() => {
-                        setActive(row);
-                        viewportProps.ref.current?.parentElement?.focus();
-                        if (transaction) showTransaction(transaction.id);
-                      }}
-                    >
-                      {columns.map(({ name, cell }) => (
-                        <div key={name} class={`in-${name}`} role="gridcell">
-                          {transaction && cell(transaction)}
-                        </div>
-                      ))}
-                    </div>
-                  );
-                })}
-              </div>
+        <div role="rowgroup" style={{ height: pixels(scrolling.contentPixels) }}>
+          <div
+            class="list-window"
+            style={{ height: pixels(Math.min(total, scrolling.visibleRows) * scrolling.rowPixels) }}
+          >
+            <div style={{ translate: `0 ${pixels(Math.round(-(top % 1) * scrolling.rowPixels))}` }}>
+              {rows.map((row) => {
+                const transaction = pages.at(row);
+                return (
+                  <div
+                    key={row}
+                    id={`row-${String(row)}`}
+                    class={`list-row ${row === active ? "active" : ""}`}
+                    role="row"
+                    aria-rowindex={row + 2}
+                    aria-selected={transaction !== undefined && transaction.id === selected}
+                    onClick={() => {
+                      setActive(row);
+                      if (transaction) showTransaction(transaction.id);
+                    }}
+                  >
+                    {columns.map(({ name, cell }) => (
+                      <div key={name} class={`in-${name}`} role="gridcell">
+                        {transaction && cell(transaction)}
+                      </div>
+                    ))}
+                  </div>
+                );
+              })}
             </div>
           </div>
         </div>

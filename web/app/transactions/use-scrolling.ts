@@ -13,9 +13,11 @@ export function useScrolling(total: number) {
   useLayoutEffect(() => {
     const element = viewport.current;
     if (!element) return;
-    // The style sheet sets the rows' height as the list's line height.
-    const measure = () =>
-      setSize({ row: parseFloat(getComputedStyle(element).lineHeight), viewport: element.clientHeight });
+    // The style sheet sets the rows' height as the list's line height. The heading takes one row.
+    const measure = () => {
+      const row = parseFloat(getComputedStyle(element).lineHeight);
+      setSize({ row, viewport: Math.max(0, element.clientHeight - row) });
+    };
     const resizes = new ResizeObserver(measure);
     resizes.observe(element);
     measure();
