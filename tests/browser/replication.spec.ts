@@ -64,16 +64,20 @@ test("a replica's own log shows its real lag", async ({ page }) => {
 
 test("commit groups are labelled exact, estimated or unknown", async ({ page }) => {
   const model = card(page, "Group commit");
-  await openLog(page, fixture("mariadb-concurrent.binlog"), `${VIEW}&replication.model=groups`);
+  const show = async (name) => {
+    await page.goto("about:blank");
+    await openLog(page, fixture(`${name}.binlog`), `${VIEW}&replication.model=groups`);
+  };
+  await show("mariadb-concurrent");
   const { commitGroups } = answersOf<{ commitGroups: number }>("mariadb-concurrent");
   await expect(figure(model, "Commit groups")).toHaveText(count(commitGroups));
   await expect(model.getByText("From the log")).toBeVisible();
   const rates = page.getByRole("table", { name: "Syncs and commit rates" }).getByRole("row");
   await expect(rates.last()).toContainText(count(Math.round((1000 * 300) / commitGroups)));
 
-  await page.locator("input[type=file]").first().setInputFiles(fixture("mysql84-concurrent.binlog"));
+  await show("mysql84-concurrent");
   await expect(model.getByText("Estimated", { exact: true })).toBeVisible();
-  await page.locator("input[type=file]").first().setInputFiles(fixture("mysql57-boundaries.binlog"));
+  await show("mysql57-boundaries");
   await expect(model.locator(".verdict")).toContainText("does not tell");
 });
 

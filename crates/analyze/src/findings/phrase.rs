@@ -30,7 +30,8 @@ pub fn duration(micros: f64) -> String {
 }
 
 pub fn percent(part: u64, whole: u64) -> String {
-    format!("{}%", decimal(100.0 * part as f64 / whole.max(1) as f64))
+    let share = 100.0 * part as f64 / whole.max(1) as f64;
+    if part > 0 && share < 0.1 { "<0.1%".into() } else { format!("{}%", decimal(share)) }
 }
 
 /// Text from a log, on one line and short enough for a sentence.

@@ -64,8 +64,11 @@ pub(super) fn findings(log: &Log, selection: &Selection) -> impl Iterator<Item =
     }
     HAZARDS.iter().zip(found).filter(|(_, offenders)| offenders.count > 0).map(|(hazard, offenders)| {
         let subject = counted_with_verb(offenders.count, "transaction", hazard.verb);
-        let evidence =
-            format!("{subject} {} ({}).", hazard.what, percent(offenders.count, selection.len() as u64));
+        let evidence = format!(
+            "{subject} {} ({} of all).",
+            hazard.what,
+            percent(offenders.count, selection.len() as u64)
+        );
         offenders.finding(hazard.code, hazard.title.into(), evidence, hazard.advice)
     })
 }
