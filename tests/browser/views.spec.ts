@@ -63,6 +63,12 @@ test("a dropped compressed log shows the server's figures in every view", async 
       await expect(cells).toHaveText([name, count(inserted), count(updated), count(deleted), /./, /./, /%/]);
     }
   });
+
+  await test.step("reorder buffer", async () => {
+    await showView(page, "Reorder buffer");
+    const withRows = transactions.filter(({ rows }) => rows > 0);
+    await expect(figure(page.getByRole("main"), "Decoded transactions")).toHaveText(count(withRows.length));
+  });
 });
 
 test("the list reaches its last row by keyboard, and any GTID or byte by a jump", async ({ page }) => {
