@@ -3,6 +3,8 @@
 //! Neighbouring transactions have close offsets, times and sizes, so each block stores its least value and the
 //! distances from it in the narrowest integer that holds them. Blocks also keep any one allocation small.
 
+use crate::query::Selection;
+
 const BLOCK_BITS: usize = 12;
 const BLOCK: usize = 1 << BLOCK_BITS;
 
@@ -18,6 +20,8 @@ enum Distances {
 #[derive(Debug)]
 struct Block {
     least: u64,
+    /// Every bit that any value has, which is also a bound above them all.
+    bits: u64,
     distances: Distances,
 }
 
@@ -36,7 +40,7 @@ impl Block {
             0x1_0000..=0xFFFF_FFFF => Distances::U32(narrowed!(u32)),
             _ => Distances::U64(narrowed!(u64)),
         };
-        Self { least, distances }
+        Self { least, bits: values.iter().fold(0, |bits, value| bits | value), distances }
     }
 }
 
@@ -75,6 +79,18 @@ impl Column {
             }
     }
 
+    /// The selected ids whose value is at least this.
+    pub fn at_least(&self, selection: &Selection, least: u64) -> impl Iterator<Item = usize> {
+        self.matching(selection, move |value| value >= least)
+    }
+
+    /// The selected ids whose value passes a test that more bits cannot fail. Such values are rare, and most
+    /// blocks are ruled out whole.
+    pub fn matching(&self, selection: &Selection, test: impl Fn(u64) -> bool + Copy) -> impl Iterator<Item = usize> {
+        let blocks = (0..=self.blocks.len()).filter(move |&at| self.blocks.get(at).is_none_or(|block| test(block.bits)));
+        blocks.flat_map(|at| selection.ids_in_words(at * BLOCK..(at + 1) * BLOCK)).filter(move |&id| test(self.get(id)))
+    }
+
     /// An absent value is stored as 0 and a present one as its successor.
     #[inline]
     pub fn push_optional(&mut self, value: Option<u64>) {
@@ -97,4 +113,6 @@ fn every_width_returns_what_was_pushed() {
     (0..BLOCK * spreads.len() + 5).for_each(|index| column.push(value(index)));
     assert_eq!(column.len(), BLOCK * spreads.len() + 5);
     assert!((0..column.len()).all(|index| column.get(index) == value(index)));
+    let ids = BLOCK + 9..column.len() - 1;
+    assert!(column.at_least(&Selection::of_range(ids.clone()), 300).eq(ids.filter(|&index| value(index) >= 300)));
 }

@@ -9,6 +9,7 @@ use std::collections::BTreeMap;
 use binlogscope_decode::{Gtid, GtidSource};
 use serde::{Deserialize, Serialize};
 
+use crate::query::Selection;
 pub(crate) use column::Column;
 pub(crate) use interner::Interner;
 pub use traits::{Trait, Traits};
@@ -232,6 +233,11 @@ impl Index {
     #[inline]
     pub fn traits(&self, id: usize) -> Traits {
         Traits(self.flags.get(id) as u16)
+    }
+
+    /// The selected transactions that have this trait.
+    pub fn with_trait(&self, selection: &Selection, one: Trait) -> impl Iterator<Item = usize> {
+        self.flags.matching(selection, move |flags| Traits(flags as u16).has(one))
     }
 
     /// The places of a transaction's touches in the touch columns.

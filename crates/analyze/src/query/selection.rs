@@ -51,6 +51,13 @@ impl Selection {
         Ids { words, word, base: id / WORD * WORD }
     }
 
+    /// The ids in a range that starts and ends on multiples of 64.
+    pub(crate) fn ids_in_words(&self, range: Range<usize>) -> Ids<'_> {
+        let word = |id: usize| (id / WORD).saturating_sub(self.first_word).min(self.words.len());
+        let mut words = self.words[word(range.start)..word(range.end)].iter();
+        Ids { word: words.next().copied().unwrap_or(0), words, base: (self.first_word + word(range.start)) * WORD }
+    }
+
     /// The least id that is not below `id`.
     pub fn first_from(&self, id: usize) -> Option<usize> {
         self.ids_from(id).next()

@@ -182,7 +182,7 @@ impl Log {
 
     fn compression(&self, selection: &Selection) -> Compression {
         let mut sum = Compression::default();
-        for id in selection.ids().filter(|&id| self.traits(id).has(Trait::Compressed)) {
+        for id in self.index.with_trait(selection, Trait::Compressed) {
             sum.transactions += 1;
             sum.bytes += self.index.bytes.get(id);
             sum.uncompressed_bytes += self.index.uncompressed_bytes.get(id);
