@@ -1,3 +1,4 @@
+import { rejects } from "node:assert";
 import { copyFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { withMySql, type MySql, type MySqlName } from "../servers/harness/index.ts";
@@ -51,6 +52,18 @@ export async function recordStatementFormats(): Promise<void> {
       recordFixture(server, `${name}-${format}`, () => statements(server)),
     );
   }
+}
+
+/** MariaDB can log an ALTER twice: when it starts, and when it commits or fails. */
+export async function recordTwoPhaseAlter(): Promise<void> {
+  await withMySql("mariadb", ["--binlog-alter-two-phase=ON"], (server) =>
+    recordFixture(server, "mariadb-two-phase-alter", async () => {
+      await server.sql(`${SHOP} INSERT INTO item (name) VALUES ('lamp'), ('lamp');
+        ALTER TABLE item ADD COLUMN stock INT;`);
+      await rejects(server.sql("ALTER TABLE shop.item ADD COLUMN code INT, ADD UNIQUE (name)"), /Duplicate/);
+      await server.sql("INSERT INTO shop.item (name, stock) VALUES ('bowl', 7)");
+    }),
+  );
 }
 
 export async function recordGtidKinds(): Promise<void> {

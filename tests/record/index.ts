@@ -5,6 +5,7 @@ import {
   recordMarkup,
   recordOrdinaryFiles,
   recordStatementFormats,
+  recordTwoPhaseAlter,
 } from "./formats.ts";
 import { recordGroupReplication, recordReplicas } from "./replicas.ts";
 import { recordReorder } from "./reorder.ts";
@@ -15,6 +16,7 @@ import { recordOldTemporal, recordUnreadable } from "./unreadable.ts";
 const RECORDINGS = {
   sample: recordSample,
   statements: recordStatementFormats,
+  "two-phase-alter": recordTwoPhaseAlter,
   gtids: recordGtidKinds,
   files: recordOrdinaryFiles,
   compression: recordCompression,

@@ -108,6 +108,11 @@ pub fn format_count(count: u64) -> String {
     groups.join(",")
 }
 
+/// Whether a terminal obeys the character: a control character, or one that reverses the order of text.
+pub fn is_obeyed(character: char) -> bool {
+    character.is_control() || matches!(character, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -3,13 +3,9 @@
 use std::fmt::Write as _;
 use std::io::Write as _;
 
+use binlogscope_analyze::typed::is_obeyed;
 use binlogscope_analyze::{Error, Problem};
 use comfy_table::{CellAlignment, presets};
-
-/// Whether a terminal obeys the character: a control character, or one that reverses the order of text.
-fn is_obeyed(character: char) -> bool {
-    character.is_control() || matches!(character, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
-}
 
 /// JSON must escape only the first 32 control characters. This escapes the others that a terminal obeys.
 pub fn inert_json(json: String) -> String {

@@ -2,13 +2,9 @@
 
 use std::io::{self, Write};
 
+use binlogscope_analyze::typed::is_obeyed;
 use serde::Serialize;
 use serde_json::ser::{Formatter, Serializer};
-
-/// Control characters, and those that reverse the order of text.
-pub(crate) fn is_obeyed(character: char) -> bool {
-    character.is_control() || matches!(character, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
-}
 
 /// Also escapes what JSON allows and terminals obey.
 struct TerminalSafe;

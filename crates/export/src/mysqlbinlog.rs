@@ -2,9 +2,9 @@
 
 use std::ops::RangeInclusive;
 
+use binlogscope_analyze::typed::is_obeyed;
 use binlogscope_analyze::{Error, Filter, Log, Result, Selection};
 
-use crate::json_string::is_obeyed;
 
 /// Past these, a command is no longer one to read and paste.
 const MAX_COMMANDS: usize = 50;

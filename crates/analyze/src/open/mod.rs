@@ -14,6 +14,7 @@ use serde::Serialize;
 pub use follower::{Follower, Outcome};
 pub(crate) use members::Member;
 pub use task::IndexTask;
+pub(crate) use task::savepoint_name;
 
 use crate::error::{Error, Result};
 use crate::host::Host;

@@ -101,7 +101,7 @@ fn text(bytes: &[u8]) -> String {
 }
 
 /// Savepoint names are not case-sensitive, and old servers log them as the client quoted them.
-fn savepoint_name(spelling: &[u8]) -> String {
+pub(crate) fn savepoint_name(spelling: &[u8]) -> String {
     text(spelling).trim().trim_matches(['`', '"']).to_lowercase()
 }
 

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::cost::{Estimator, Guesses};
 use super::{ChangeCost, Interleaving, ReorderRequest, Subtransactions};
+use crate::open::savepoint_name;
 use crate::schema::{Catalog, TableCache};
 use crate::{Log, Result, Task};
 
@@ -80,8 +81,8 @@ impl ReorderTask {
                 }
             }
             EventData::Query(query) => match query.kind() {
-                QueryKind::Savepoint(name) => self.mark(Mark::Savepoint(savepoint_name(name))),
-                QueryKind::RollbackTo(name) => self.mark(Mark::RollbackTo(savepoint_name(name))),
+                QueryKind::Savepoint(name) => self.mark(Mark::Savepoint(savepoint_name(name).into_bytes())),
+                QueryKind::RollbackTo(name) => self.mark(Mark::RollbackTo(savepoint_name(name).into_bytes())),
                 _ => {}
             },
             _ => {}
@@ -120,11 +121,6 @@ impl ReorderTask {
         guesses.add(estimator.guesses);
         Ok(())
     }
-}
-
-/// Names match in any letter case, quoted or not.
-fn savepoint_name(spelled: &[u8]) -> Vec<u8> {
-    spelled.iter().filter(|byte| !b"`\"".contains(byte)).map(u8::to_ascii_lowercase).collect()
 }
 
 impl Task for ReorderTask {

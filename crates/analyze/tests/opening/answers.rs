@@ -15,6 +15,7 @@ const LOGS: &[&str] = &[
     "mariadb-no-checksums",
     "mariadb-replica",
     "mariadb-statement",
+    "mariadb-two-phase-alter",
     "mysql57-boundaries",
     "mysql57-statement",
     "mysql80-group-replication",
@@ -76,6 +77,13 @@ fn old_time_columns_need_a_schema_and_are_read_with_one() {
     assert_eq!(codes(&open(&host).problems)[0], "schemaNeeded");
     let log = block_on(Log::open(&host, &[fixture("unreadable/mariadb-old-temporal.schema.sql")])).unwrap();
     assert_answers(&log, "unreadable/mariadb-old-temporal");
+}
+
+#[test]
+fn a_two_phase_alter_counts_once_and_only_if_it_commits() {
+    let log = open(&MemoryHost::new(fixture("mariadb-two-phase-alter.binlog")));
+    let alters = log.ddl.iter().map(|ddl| ddl.text.as_str()).filter(|text| text.starts_with("ALTER"));
+    assert_eq!(alters.collect::<Vec<_>>(), ["ALTER TABLE item ADD COLUMN stock INT"]);
 }
 
 #[test]

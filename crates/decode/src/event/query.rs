@@ -45,8 +45,9 @@ pub enum QueryKind<'a> {
     Dml,
     /// Any other statement: a definition, a grant, `FLUSH` and the like.
     Ddl,
-    /// Only a comment, which MariaDB puts in place of an event that a replica does not know.
-    Comment,
+    /// A statement that changed nothing: the announcement or the failure of MariaDB's two-phase ALTER, or the
+    /// comment that it puts in place of an event which a replica does not know.
+    NoEffect,
 }
 
 /// The settings of the session that ran a statement, where the event has them.
@@ -75,6 +76,8 @@ pub struct Session<'a> {
     pub explicit_timestamp_defaults: Option<bool>,
     /// The id of `default_collation_for_utf8mb4`.
     pub utf8mb4_collation: Option<u16>,
+    /// MariaDB's extra GTID flags.
+    alter_phase: u8,
 }
 
 impl<'a> Query<'a> {
@@ -99,7 +102,14 @@ impl<'a> Query<'a> {
     /// Classifies the statement by its first words.
     #[inline]
     pub fn kind(&self) -> QueryKind<'a> {
-        if self.text == b"BEGIN" { QueryKind::Begin } else { classify(self.text) }
+        const START_OR_ROLLBACK_ALTER: u8 = 2 | 8;
+        if self.text == b"BEGIN" {
+            return QueryKind::Begin;
+        }
+        match classify(self.text) {
+            QueryKind::Ddl if self.session().alter_phase & START_OR_ROLLBACK_ALTER != 0 => QueryKind::NoEffect,
+            kind => kind,
+        }
     }
 
     /// Reads the session's settings.
@@ -127,6 +137,10 @@ fn read_variable<'a>(input: &mut Cursor<'a>, session: &mut Session<'a>) -> Resul
         7 => session.time_names = Some(input.u16()?),
         16 => session.explicit_timestamp_defaults = Some(input.u8()? != 0),
         18 => session.utf8mb4_collation = Some(input.u16()?),
+        130 => {
+ session.alter_phase = input.u8()?;
+ return Ok(false);
+ }
         2 => _ = (input.prefixed(1)?, input.u8()?),
         6 => _ = input.prefixed(1)?,
         11 => _ = (input.prefixed(1)?, input.prefixed(1)?),
@@ -178,7 +192,7 @@ fn classify(text: &[u8]) -> QueryKind<'_> {
     }
     let changes_rows = ["INSERT", "UPDATE", "DELETE", "REPLACE", "LOAD", "SELECT", "WITH", "DO", "CALL"];
     if text.is_empty() {
-        QueryKind::Comment
+        QueryKind::NoEffect
     } else if changes_rows.iter().any(|keyword| after(text, keyword).is_some()) {
         QueryKind::Dml
     } else if after(text, "COMMIT").is_some() {
@@ -212,7 +226,7 @@ fn statements_are_classified_by_their_first_words() {
         ("SET STATEMENT max_statement_time=1 FOR UPDATE t SET a = 1", QueryKind::Dml),
         ("/*!40000 ALTER TABLE t DISABLE KEYS */", QueryKind::Ddl),
         ("DROP TABLE t", QueryKind::Ddl),
-        ("# Dummy event replacing event type 160", QueryKind::Comment),
+        ("# Dummy event replacing event type 160", QueryKind::NoEffect),
         ("ROLLBACK", QueryKind::Rollback),
         ("ROLLBACK TO `a b`", QueryKind::RollbackTo(b"`a b`")),
         ("rollback work to savepoint s", QueryKind::RollbackTo(b"s")),

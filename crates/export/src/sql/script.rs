@@ -2,11 +2,11 @@
 
 use std::io::Write;
 
+use binlogscope_analyze::typed::is_obeyed;
 use binlogscope_analyze::Log;
 use binlogscope_analyze::typed::format_time;
 
 use super::piece::{Segment, Setting};
-use crate::json_string::is_obeyed;
 use crate::naming::name_transaction;
 
 /// Under these the server stores each literal as it was logged: a 0 in an AUTO_INCREMENT column, zero and
