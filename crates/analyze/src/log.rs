@@ -1,4 +1,4 @@
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
 use std::ops::Range;
 
 use binlogscope_decode::{Event, Format, Gtid, GtidSet, TableMap, XaId};
@@ -33,6 +33,8 @@ pub struct Log {
     /// For each of `maps`, the first map of a table of the same name.
     pub(crate) table_of_map: Vec<u32>,
     pub(crate) fractional_digits: FractionalDigits,
+    /// The set of all GTIDs and how many transactions have one, which every summary needs.
+    pub(crate) all_gtids: OnceCell<(GtidSet, usize)>,
     pub(crate) cache: RefCell<QueryCache>,
 }
 

@@ -5,7 +5,6 @@ use std::ops::RangeInclusive;
 use binlogscope_analyze::typed::is_obeyed;
 use binlogscope_analyze::{Error, Filter, Log, Result, Selection};
 
-
 /// Past these, a command is no longer one to read and paste.
 const MAX_COMMANDS: usize = 50;
 const MAX_GTID_SET_BYTES: usize = 16 << 10;

@@ -1,10 +1,10 @@
 //! A binlog of chosen transactions. Their events are copied as they are, but for positions and checksums.
 
+use binlogscope_analyze::recovery::xa_pairs;
 use binlogscope_analyze::{Error, Filter, Host, Log, Position, Result, Selection, Source};
 use binlogscope_decode::{ErrorKind, EventType, Format, Header, MAGIC};
 
 use crate::naming::{name_some, name_transaction};
-use crate::outcome::xa_pairs;
 
 const END_POSITION_AT: usize = 13;
 const FLAGS_AT: usize = 17;
@@ -29,8 +29,8 @@ pub(crate) fn warnings(log: &Log, filter: &Filter, selection: &Selection) -> Vec
     if !filter.keeps_transactions_whole() {
         warnings.push("A binlog holds whole transactions, with their changes to all tables.".to_owned());
     }
-    let halves = xa_pairs(log).into_iter().filter_map(|pair| {
-        let [prepare, end] = [pair.prepare, pair.end].map(|id| id.filter(|&id| selection.contains(id)));
+    let halves = xa_pairs(&log.xa_steps).into_iter().filter_map(|pair| {
+        let [prepare, end] = [pair.prepare, pair.outcome].map(|id| id.filter(|&id| selection.contains(id)));
         prepare.xor(end)
     });
     if let Some(names) = name_some(halves.map(|id| name_transaction(log, id))) {

@@ -18,7 +18,7 @@ pub(super) fn findings(log: &Log, selection: &Selection) -> impl Iterator<Item =
 
 /// MySQL 8 gives an incident a GTID. Other servers log it between transactions, which makes it a notice.
 fn incident(log: &Log, selection: &Selection) -> Option<Finding> {
-    let grouped = Offenders::in_order(selection.ids().filter(|&id| log.traits(id).has(Trait::Incident)));
+    let grouped = Offenders::in_order(log.index.with_trait(selection, Trait::Incident));
     let loose = log.notices.iter().filter(|notice| notice.code == "incident" && selection.len() == log.len());
     let count = grouped.count + loose.count() as u64;
     (count > 0).then(|| {

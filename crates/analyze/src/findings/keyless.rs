@@ -29,7 +29,7 @@ pub(super) fn finding(log: &Log, selection: &Selection) -> Option<Finding> {
     };
 
     let mut offenders = Offenders::default();
-    for id in selection.ids().filter(|&id| log.index.rows.get(id) >= MASS_ROWS) {
+    for id in log.index.rows.at_least(selection, MASS_ROWS) {
         if let Some(touch) = worst_touch(id) {
             offenders.add(id, searched_rows(&touch));
         }

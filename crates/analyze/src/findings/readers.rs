@@ -54,12 +54,9 @@ const HAZARDS: [Hazard; 4] = [
 
 pub(super) fn findings(log: &Log, selection: &Selection) -> impl Iterator<Item = Finding> {
     let mut found: [Offenders; HAZARDS.len()] = Default::default();
-    for id in selection.ids() {
-        let traits = log.traits(id);
-        for (hazard, offenders) in HAZARDS.iter().zip(&mut found) {
-            if traits.has(hazard.mark) {
-                offenders.add(id, log.index.uncompressed_bytes.get(id));
-            }
+    for (hazard, offenders) in HAZARDS.iter().zip(&mut found) {
+        for id in log.index.with_trait(selection, hazard.mark) {
+            offenders.add(id, log.index.uncompressed_bytes.get(id));
         }
     }
     HAZARDS.iter().zip(found).filter(|(_, offenders)| offenders.count > 0).map(|(hazard, offenders)| {

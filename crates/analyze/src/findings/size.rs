@@ -8,7 +8,7 @@ use crate::{Log, Selection, Trait};
 /// All that a replica's workers can queue, by the default `replica_pending_jobs_size_max`.
 const HUGE_BYTES: u64 = 128 << 20;
 const HUGE_ROWS: u64 = 1_000_000;
-const LONG_MICROS: u64 = 60_000_000;
+const LONG_SECONDS: u64 = 60;
 
 /// The default `binlog_cache_size`.
 const CACHE_BYTES: u64 = 32 << 10;
@@ -24,11 +24,11 @@ pub(super) fn findings(log: &Log, selection: &Selection) -> impl Iterator<Item =
 
 fn huge(log: &Log, selection: &Selection) -> Option<Finding> {
     let mut huge = Offenders::default();
-    for id in selection.ids() {
-        let (bytes, rows) = (log.index.uncompressed_bytes.get(id), log.index.rows.get(id));
-        if bytes >= HUGE_BYTES || rows >= HUGE_ROWS {
-            huge.add(id, bytes);
-        }
+    let bytes = &log.index.uncompressed_bytes;
+    let by_rows_alone =
+        log.index.rows.at_least(selection, HUGE_ROWS).filter(|&id| bytes.get(id) < HUGE_BYTES);
+    for id in bytes.at_least(selection, HUGE_BYTES).chain(by_rows_alone) {
+        huge.add(id, bytes.get(id));
     }
     let largest = log.record(huge.worst()?);
     let inflated = if largest.traits.has(Trait::Compressed) { " once inflated" } else { "" };
@@ -44,11 +44,8 @@ fn huge(log: &Log, selection: &Selection) -> Option<Finding> {
 
 fn long(log: &Log, selection: &Selection) -> Option<Finding> {
     let mut long = Offenders::default();
-    for id in selection.ids() {
-        let micros = log.index.duration_seconds.get(id) * 1_000_000;
-        if micros >= LONG_MICROS {
-            long.add(id, micros);
-        }
+    for id in log.index.duration_seconds.at_least(selection, LONG_SECONDS) {
+        long.add(id, log.index.duration_seconds.get(id));
     }
     let longest = log.record(long.worst()?);
     let (subject, time) = (long.subject("The longest"), duration(longest.duration_micros as f64));
@@ -76,16 +73,13 @@ fn long(log: &Log, selection: &Selection) -> Option<Finding> {
 }
 
 fn past_cache(log: &Log, selection: &Selection) -> Option<Finding> {
-    let (mut spilled, mut spilled_bytes, mut all_bytes) = (Offenders::default(), 0, 0);
-    for id in selection.ids() {
-        let bytes = log.index.uncompressed_bytes.get(id);
-        all_bytes += bytes;
-        if bytes > CACHE_BYTES && cached_bytes(log, id) > CACHE_BYTES {
-            spilled.add(id, bytes);
-            spilled_bytes += bytes;
-        }
+    let (mut spilled, mut spilled_bytes, bytes) = (Offenders::default(), 0, &log.index.uncompressed_bytes);
+    for id in bytes.at_least(selection, CACHE_BYTES + 1).filter(|&id| cached_bytes(log, id) > CACHE_BYTES) {
+        spilled.add(id, bytes.get(id));
+        spilled_bytes += bytes.get(id);
     }
     let largest = format_bytes(log.record(spilled.worst()?).uncompressed_bytes);
+    let all_bytes: u64 = selection.ids().map(|id| bytes.get(id)).sum();
     // A stray large transaction is ordinary, and costs nothing that anyone would notice.
     let transactions = selection.len() as u64;
     if spilled.count * 100 < transactions && spilled_bytes < all_bytes / 10 {

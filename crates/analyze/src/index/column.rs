@@ -86,9 +86,16 @@ impl Column {
 
     /// The selected ids whose value passes a test that more bits cannot fail. Such values are rare, and most
     /// blocks are ruled out whole.
-    pub fn matching(&self, selection: &Selection, test: impl Fn(u64) -> bool + Copy) -> impl Iterator<Item = usize> {
-        let blocks = (0..=self.blocks.len()).filter(move |&at| self.blocks.get(at).is_none_or(|block| test(block.bits)));
-        blocks.flat_map(|at| selection.ids_in_words(at * BLOCK..(at + 1) * BLOCK)).filter(move |&id| test(self.get(id)))
+    pub fn matching(
+        &self,
+        selection: &Selection,
+        test: impl Fn(u64) -> bool + Copy,
+    ) -> impl Iterator<Item = usize> {
+        let blocks = (0..=self.blocks.len())
+            .filter(move |&at| self.blocks.get(at).is_none_or(|block| test(block.bits)));
+        blocks
+            .flat_map(|at| selection.ids_in_words(at * BLOCK..(at + 1) * BLOCK))
+            .filter(move |&id| test(self.get(id)))
     }
 
     /// An absent value is stored as 0 and a present one as its successor.
@@ -114,5 +121,7 @@ fn every_width_returns_what_was_pushed() {
     assert_eq!(column.len(), BLOCK * spreads.len() + 5);
     assert!((0..column.len()).all(|index| column.get(index) == value(index)));
     let ids = BLOCK + 9..column.len() - 1;
-    assert!(column.at_least(&Selection::of_range(ids.clone()), 300).eq(ids.filter(|&index| value(index) >= 300)));
+    assert!(
+        column.at_least(&Selection::of_range(ids.clone()), 300).eq(ids.filter(|&index| value(index) >= 300))
+    );
 }

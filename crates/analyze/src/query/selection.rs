@@ -55,7 +55,11 @@ impl Selection {
     pub(crate) fn ids_in_words(&self, range: Range<usize>) -> Ids<'_> {
         let word = |id: usize| (id / WORD).saturating_sub(self.first_word).min(self.words.len());
         let mut words = self.words[word(range.start)..word(range.end)].iter();
-        Ids { word: words.next().copied().unwrap_or(0), words, base: (self.first_word + word(range.start)) * WORD }
+        Ids {
+            word: words.next().copied().unwrap_or(0),
+            words,
+            base: (self.first_word + word(range.start)) * WORD,
+        }
     }
 
     /// The least id that is not below `id`.

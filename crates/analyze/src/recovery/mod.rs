@@ -14,7 +14,7 @@ pub(crate) use numbering::Numbering;
 pub use numbering::{GapCause, GtidDuplicate, GtidGap, GtidGaps, GtidGapsRequest, gtid_gaps};
 pub use restore_point::{RestorePoint, RestoreRequest, restore_point};
 pub(crate) use xa::xa_in_doubt;
-pub use xa::{XaReport, XaRequest, XaState, XaTransaction, xa};
+pub use xa::{XaPair, XaReport, XaRequest, XaState, XaTransaction, xa, xa_pairs};
 
 use crate::LogFile;
 

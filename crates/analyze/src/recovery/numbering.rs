@@ -90,18 +90,24 @@ pub fn gtid_gaps(log: &Log, request: &GtidGapsRequest) -> Result<GtidGaps> {
 /// The GTIDs of a whole log. A sound log is cleared from their runs, without a look at single transactions.
 pub(crate) struct Numbering<'a> {
     log: &'a Log,
-    logged: GtidSet,
+    logged: &'a GtidSet,
+    /// The transactions that have a GTID.
+    count: usize,
 }
 
 impl<'a> Numbering<'a> {
     pub fn of(log: &'a Log) -> Self {
-        Self { log, logged: log.gtid_set(&Selection::of_range(0..log.len())) }
+        let (logged, count) = log.all_gtids.get_or_init(|| {
+            let count = (0..log.len()).filter(|&id| log.index.gtid_source.get_optional(id).is_some()).count();
+            (log.gtid_set(&Selection::of_range(0..log.len())), count)
+        });
+        Self { log, logged, count: *count }
     }
 
     /// The first missing number of each hole, by the GTID that follows it.
     fn holes(&self) -> FxHashMap<Gtid, u64> {
         let mut known = logged_before(self.log.files.get(..1).unwrap_or_default());
-        known.extend(&by_sequence(&self.logged));
+        known.extend(&by_sequence(self.logged));
         let neighbours = known.runs().zip(known.runs().skip(1));
         let hole = |((source, before), (next_source, after)): (
             (_, RangeInclusive<u64>),
@@ -153,8 +159,7 @@ impl<'a> Numbering<'a> {
         let earlier =
             log.files.first().filter(|file| !file.relay).and_then(|file| file.previous_gtids.as_ref());
         let mut seen = earlier.cloned().unwrap_or_default();
-        let with_gtid = (0..log.len()).filter(|&id| log.index.gtid_source.get_optional(id).is_some()).count();
-        if self.logged.difference(&seen).count() == with_gtid as u64 {
+        if self.logged.difference(&seen).count() == self.count as u64 {
             return (0, Vec::new());
         }
 

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use binlogscope_decode::{Gtid, GtidSet};
 use serde::{Deserialize, Serialize};
 
-use super::xa::{XaState, pairs};
+use super::xa::{XaState, xa_pairs};
 use super::{is_mariadb, sequence_of};
 use crate::{Log, LogFile, Position, Result, Selection, Wrapper};
 
@@ -47,7 +47,7 @@ pub fn restore_point(log: &Log, request: &RestoreRequest) -> Result<RestorePoint
     let Position { file, offset } = record.start;
     let gtid_set = state_before(log, transaction, file);
     let earlier_steps = &log.xa_steps[..log.xa_steps.partition_point(|step| step.transaction < transaction)];
-    let prepared = pairs(earlier_steps).into_iter().filter(|pair| pair.state == XaState::InDoubt);
+    let prepared = xa_pairs(earlier_steps).into_iter().filter(|pair| pair.state == XaState::InDoubt);
     let name = &log.files[file].name;
     Ok(RestorePoint {
         answer: format!("Replay up to position {offset} of {name}."),

@@ -63,17 +63,18 @@ pub struct XaReport {
     pub settled: Vec<XaTransaction>,
 }
 
+/// The two groups of an XA transaction. Either may lie outside the log.
 #[derive(Clone, Copy)]
-pub(super) struct Pair<'a> {
+pub struct XaPair<'a> {
     pub id: &'a XaId,
     pub state: XaState,
-    prepare: Option<usize>,
-    outcome: Option<usize>,
+    pub prepare: Option<usize>,
+    pub outcome: Option<usize>,
 }
 
 /// In the order of their first step.
-pub(super) fn pairs(steps: &[XaStep]) -> Vec<Pair<'_>> {
-    let (mut pairs, mut open) = (Vec::<Pair>::new(), FxHashMap::<&XaId, usize>::default());
+pub fn xa_pairs(steps: &[XaStep]) -> Vec<XaPair<'_>> {
+    let (mut pairs, mut open) = (Vec::<XaPair>::new(), FxHashMap::<&XaId, usize>::default());
     for &XaStep { transaction, ref id, action } in steps {
         let state = match action {
             XaAction::Commit => XaState::Committed,
@@ -82,19 +83,19 @@ pub(super) fn pairs(steps: &[XaStep]) -> Vec<Pair<'_>> {
         };
         let outcome = (state != XaState::SettledElsewhere).then_some(transaction);
         match open.remove(id) {
-            Some(at) => pairs[at] = Pair { state, outcome, ..pairs[at] },
-            None if outcome.is_some() => pairs.push(Pair { id, state, prepare: None, outcome }),
+            Some(at) => pairs[at] = XaPair { state, outcome, ..pairs[at] },
+            None if outcome.is_some() => pairs.push(XaPair { id, state, prepare: None, outcome }),
             None => {}
         }
         if action == XaAction::Prepare {
             open.insert(id, pairs.len());
-            pairs.push(Pair { id, state: XaState::InDoubt, prepare: Some(transaction), outcome: None });
+            pairs.push(XaPair { id, state: XaState::InDoubt, prepare: Some(transaction), outcome: None });
         }
     }
     pairs
 }
 
-impl Pair<'_> {
+impl XaPair<'_> {
     fn is_in(&self, selection: &Selection) -> bool {
         self.prepare.into_iter().chain(self.outcome).any(|id| selection.contains(id))
     }
@@ -136,13 +137,13 @@ fn readable(id: &XaId) -> String {
 }
 
 pub(crate) fn xa_in_doubt(log: &Log, selection: &Selection) -> Vec<XaTransaction> {
-    let in_doubt = |pair: &Pair| pair.state == XaState::InDoubt && pair.is_in(selection);
-    pairs(&log.xa_steps).into_iter().filter(in_doubt).map(|pair| pair.describe(log)).collect()
+    let in_doubt = |pair: &XaPair| pair.state == XaState::InDoubt && pair.is_in(selection);
+    xa_pairs(&log.xa_steps).into_iter().filter(in_doubt).map(|pair| pair.describe(log)).collect()
 }
 
 pub fn xa(log: &Log, request: &XaRequest) -> Result<XaReport> {
     let selection = log.select(&request.filter)?;
-    let selected = pairs(&log.xa_steps).into_iter().filter(|pair| pair.is_in(&selection));
+    let selected = xa_pairs(&log.xa_steps).into_iter().filter(|pair| pair.is_in(&selection));
     let (in_doubt, mut settled): (Vec<_>, Vec<_>) = selected.partition(|pair| pair.state == XaState::InDoubt);
     settled.sort_by_key(|pair| Reverse(pair.prepared_micros(log)));
 
@@ -162,7 +163,7 @@ pub fn xa(log: &Log, request: &XaRequest) -> Result<XaReport> {
     {
         answer += &format!(", at most {} after the prepare", duration(micros as f64));
     }
-    let describe = |pairs: &[Pair]| pairs.iter().map(|pair| pair.describe(log)).collect();
+    let describe = |pairs: &[XaPair]| pairs.iter().map(|pair| pair.describe(log)).collect();
     Ok(XaReport {
         answer: answer + ".",
         in_doubt: describe(&in_doubt),

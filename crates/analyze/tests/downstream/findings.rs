@@ -26,7 +26,8 @@ fn healthy_logs_raise_nothing() {
 /// The ids follow from the statements in tests/record/findings.ts.
 #[test]
 fn each_log_raises_its_findings_and_no_others() {
-    let cases: [(&str, &[(FindingCode, &[usize])]); 13] = [
+    type Expected = &'static [(FindingCode, &'static [usize])];
+    let cases: [(&str, Expected); 13] = [
         ("mysql84-incident", &[(Incident, &[0])]),
         ("mysql84-xa-1", &[(XaInDoubt, &[1, 2, 3])]),
         ("mariadb-xa-1", &[(XaInDoubt, &[1, 2, 3])]),

@@ -107,7 +107,9 @@ impl<'a> Query<'a> {
             return QueryKind::Begin;
         }
         match classify(self.text) {
-            QueryKind::Ddl if self.session().alter_phase & START_OR_ROLLBACK_ALTER != 0 => QueryKind::NoEffect,
+            QueryKind::Ddl if self.session().alter_phase & START_OR_ROLLBACK_ALTER != 0 => {
+                QueryKind::NoEffect
+            }
             kind => kind,
         }
     }
@@ -138,9 +140,9 @@ fn read_variable<'a>(input: &mut Cursor<'a>, session: &mut Session<'a>) -> Resul
         16 => session.explicit_timestamp_defaults = Some(input.u8()? != 0),
         18 => session.utf8mb4_collation = Some(input.u16()?),
         130 => {
- session.alter_phase = input.u8()?;
- return Ok(false);
- }
+            session.alter_phase = input.u8()?;
+            return Ok(false);
+        }
         2 => _ = (input.prefixed(1)?, input.u8()?),
         6 => _ = input.prefixed(1)?,
         11 => _ = (input.prefixed(1)?, input.prefixed(1)?),

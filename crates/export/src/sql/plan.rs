@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use binlogscope_analyze::recovery::{XaState, xa_pairs};
 use binlogscope_analyze::{Filter, Host, Log, Pipeline, Result, Selection, Trait};
 
 use super::refusal::Reason;
@@ -9,7 +10,6 @@ use super::task::{SqlTask, table_refusal};
 use super::warnings;
 use crate::chosen::RowCounter;
 use crate::naming::{name_some, name_transaction};
-use crate::outcome::xa_pairs;
 use crate::{ExportFormat, ExportRequest, search};
 
 pub(crate) struct Plan {
@@ -54,7 +54,7 @@ impl Plan {
 fn committed(log: &Log, request: &ExportRequest, warnings: &mut Vec<String>) -> Result<Selection> {
     let filter = &request.filter;
     let chosen = log.select(filter)?;
-    let pairs = xa_pairs(log);
+    let pairs = xa_pairs(&log.xa_steps);
     if pairs.is_empty() {
         return Ok(chosen.as_ref().clone());
     }
@@ -71,8 +71,9 @@ fn committed(log: &Log, request: &ExportRequest, warnings: &mut Vec<String>) -> 
 
     let (mut prepares, mut unfinished) = (HashMap::new(), Vec::new());
     for pair in pairs {
-        match (pair.prepare, pair.end) {
-            (None, Some(end)) if pair.committed && chosen.contains(end) && request.search.is_none() => {
+        let committed = pair.state == XaState::Committed;
+        match (pair.prepare, pair.outcome) {
+            (None, Some(end)) if committed && chosen.contains(end) && request.search.is_none() => {
                 return Err(Reason::PreparedEarlier.into_error(
                     log,
                     end,
@@ -81,14 +82,14 @@ fn committed(log: &Log, request: &ExportRequest, warnings: &mut Vec<String>) -> 
             }
             (None, _) => {}
             (Some(prepare), end) => {
-                let commit = end.filter(|&end| pair.committed && in_bounds.contains(end));
+                let commit = end.filter(|&end| committed && in_bounds.contains(end));
                 let parts = commit.map(|commit| [prepare, commit]);
                 let is_wanted = parts.is_some_and(|parts| {
                     parts.iter().any(|&id| at_any_time.contains(id))
                         && parts.iter().all(|&id| not_excluded.contains(id))
                 });
                 prepares.insert(prepare, is_wanted);
-                if chosen.contains(prepare) && commit.is_none() && (pair.committed || end.is_none()) {
+                if chosen.contains(prepare) && commit.is_none() && (committed || end.is_none()) {
                     unfinished.push(name_transaction(log, prepare));
                 }
             }

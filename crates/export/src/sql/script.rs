@@ -2,9 +2,9 @@
 
 use std::io::Write;
 
-use binlogscope_analyze::typed::is_obeyed;
 use binlogscope_analyze::Log;
 use binlogscope_analyze::typed::format_time;
+use binlogscope_analyze::typed::is_obeyed;
 
 use super::piece::{Segment, Setting};
 use crate::naming::name_transaction;

@@ -91,7 +91,7 @@ fn without_a_definition_columns_are_numbered_and_doubts_are_marked() {
     // t0.c1 is a BIGINT UNSIGNED.
     let at = named
         .iter()
-        .position(|row| row["table"] == "t0" && row["after"]["c1"] == u64::MAX.to_string())
+        .position(|row| row["table"] == "t0" && row["after"]["c1"] == "18446744073709551615")
         .unwrap();
     assert_eq!(bare[at]["after"]["@3"], "-1");
     assert!(bare[at]["ambiguous"].as_array().unwrap().contains(&json!("@3")));
