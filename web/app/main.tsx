@@ -1,6 +1,7 @@
 import { render } from "preact";
 import { keepOffline } from "./offline/updates";
 import { warmEngine } from "./opening/engine";
+import { rehearseWhileIdle } from "./opening/session";
 import { App } from "./shell/app";
 import { followSystemTheme } from "./shell/theme";
 import "./styles/index.css";
@@ -8,4 +9,5 @@ import "./styles/index.css";
 warmEngine();
 followSystemTheme();
 render(<App />, document.getElementById("app") ?? document.body);
+rehearseWhileIdle();
 void keepOffline();

@@ -68,6 +68,14 @@ fn json_whose_members_overlap_does_not_unfold() {
 }
 
 #[test]
+fn json_cannot_hold_a_number_that_is_not_finite() {
+    for number in [f64::NAN, f64::INFINITY] {
+        let document = [&[0x0B][..], &number.to_le_bytes()].concat();
+        assert_eq!(show(&ValueFormat::Json, &document), Err(ErrorKind::MalformedEvent));
+    }
+}
+
+#[test]
 fn a_compressed_value_must_have_its_declared_size() {
     // Raw deflate of "aaaaaaaaaa".
     let value = |length| [0x89, length, 0x4B, 0x4C, 0x84, 0x01, 0x00];

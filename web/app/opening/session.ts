@@ -9,6 +9,7 @@ import { sought } from "../rows/search-state";
 import { fetchSample, openLog, warmEngine } from "./engine";
 import { describeFiles, sortFiles } from "./files";
 import type { Opened } from "./opened";
+import { rehearse } from "./rehearsal";
 
 export interface Reading {
   state: "reading";
@@ -36,6 +37,10 @@ const REDRAW_MICROS = 500_000;
 const CHART_REDRAW_MICROS = 1_000_000;
 
 let attempt = new AbortController();
+
+export function rehearseWhileIdle(): void {
+  void rehearse(attempt.signal);
+}
 
 function stop(): void {
   attempt.abort();

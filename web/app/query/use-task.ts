@@ -47,7 +47,9 @@ export function useTask<T>(): Task<T> {
         if (!signal.aborted) setState({ status: "done", result });
       },
       (error: unknown) => {
-        if (!signal.aborted) setState({ status: "failed", error });
+        // Dismissing the browser's save dialog aborts too.
+        const dismissed = error instanceof DOMException && error.name === "AbortError";
+        if (!signal.aborted) setState(dismissed ? { status: "cancelled" } : { status: "failed", error });
       },
     );
   };

@@ -5,7 +5,7 @@
 
 use crate::query::Selection;
 
-const BLOCK_BITS: usize = 12;
+const BLOCK_BITS: usize = 10;
 const BLOCK: usize = 1 << BLOCK_BITS;
 
 #[derive(Debug)]
@@ -27,7 +27,8 @@ struct Block {
 
 impl Block {
     fn of(values: &[u64]) -> Self {
-        let (least, most) = values.iter().fold((u64::MAX, 0), |(low, high), &v| (low.min(v), high.max(v)));
+        let widen = |(least, most, bits): (u64, u64, u64), &v: &u64| (least.min(v), most.max(v), bits | v);
+        let (least, most, bits) = values.iter().fold((u64::MAX, 0, 0), widen);
         macro_rules! narrowed {
             ($width:ty) => {
                 Box::new(std::array::from_fn(|at| (values[at] - least) as $width))
@@ -40,7 +41,7 @@ impl Block {
             0x1_0000..=0xFFFF_FFFF => Distances::U32(narrowed!(u32)),
             _ => Distances::U64(narrowed!(u64)),
         };
-        Self { least, bits: values.iter().fold(0, |bits, value| bits | value), distances }
+        Self { least, bits, distances }
     }
 }
 
@@ -56,13 +57,18 @@ impl Column {
         self.blocks.len() * BLOCK + self.tail.len()
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn push(&mut self, value: u64) {
         self.tail.push(value);
         if self.tail.len() == BLOCK {
-            self.blocks.push(Block::of(&self.tail));
-            self.tail.clear();
+            self.seal();
         }
+    }
+
+    #[inline(never)]
+    fn seal(&mut self) {
+        self.blocks.push(Block::of(&self.tail));
+        self.tail.clear();
     }
 
     #[inline(always)]

@@ -30,7 +30,7 @@ pub(super) struct Merger {
     map_numbers: FxHashMap<MapBytes, u32>,
     table_numbers: FxHashMap<(String, String), u32>,
     /// The damage that is being skipped, and whether it is an ordinary thing in this kind of file.
-    skipped: Option<(Problem, bool)>,
+    skipped: Option<Box<(Problem, bool)>>,
     /// The problems from this one on wait for the time of the next transaction.
     untimed_problems: usize,
     unlisted_problems: u64,
@@ -54,35 +54,36 @@ impl Merger {
             piece.schemas.iter().map(|name| self.log.index.schemas.number(name)).collect();
         let mut event_types = &piece.event_types[..];
         let mut touches = piece.touches.into_iter();
-        for entry in piece.entries {
-            match entry {
+        for entry in &piece.entries {
+            match *entry {
                 Entry::Begin(offset) => {
                     self.resume_at(offset);
                     self.group.begin(Position { file: self.file, offset });
                     self.state = State::InGroup;
                 }
-                Entry::Part(part) => {
-                    self.group.add_part(&part, self.file, &piece.gtid_sources, &schemas);
+                Entry::Part(ref part) => {
+                    self.group.add_part(part, self.file, &piece.gtid_sources, &schemas);
                     self.group
                         .event_types
-                        .extend(event_types.split_off(..part.events as usize).unwrap_or_default());
+                        .extend_from_slice(event_types.split_off(..part.events as usize).unwrap_or_default());
                     for touch in touches.by_ref().take(part.touches as usize) {
                         self.group.add_touch(Touch { map: maps[touch.map as usize], ..touch });
                     }
                 }
-                Entry::Mark(mark) => self.group.add_mark(*mark),
+                Entry::Mark(ref mark) => self.group.add_mark(mark.as_ref().clone()),
                 Entry::End if self.state == State::InGroup => self.commit(),
                 Entry::End => {}
-                Entry::Damage(error) => self.damage(error),
-                Entry::Loose { code, offset, end, fact } => {
+                Entry::Damage(ref error) => self.damage(error.clone()),
+                Entry::Loose { code, offset, end, ref fact } => {
                     self.log.event_counts[usize::from(code)] += 1;
-                    self.loose(offset, end, *fact);
+                    self.loose(offset, end, fact.as_ref().clone());
                 }
             }
         }
         Ok(())
     }
 
+    #[inline(never)]
     fn map_number(&mut self, bytes: MapBytes) -> Result<u32> {
         if let Some(&number) = self.map_numbers.get(&bytes) {
             return Ok(number);
@@ -122,6 +123,7 @@ impl Merger {
         }
     }
 
+    #[inline(never)]
     fn loose(&mut self, offset: u64, end: u64, fact: FileFact) {
         self.resume_at(offset);
         let (file, mut ending) = (self.file(), Ending::Other);
@@ -154,6 +156,7 @@ impl Merger {
         self.sound_until(end, ending);
     }
 
+    #[inline(never)]
     fn damage(&mut self, error: Error) {
         let is = |kind: ErrorKind| error.code == kind.code();
         // The splitter does not know of damage that a worker found, which may be why a group has no end.
@@ -179,11 +182,11 @@ impl Merger {
         });
         problem.start_time = self.last_time;
         self.file_is_damaged |= !ordinary;
-        (self.state, self.skipped) = (State::Skipping, Some((problem, ordinary)));
+        (self.state, self.skipped) = (State::Skipping, Some(Box::new((problem, ordinary))));
     }
 
     fn resume_at(&mut self, offset: u64) {
-        let Some((mut problem, ordinary)) = self.skipped.take() else { return };
+        let Some((mut problem, ordinary)) = self.skipped.take().map(|skipped| *skipped) else { return };
         self.state = State::Between;
         problem.end_offset = Some(offset);
         if ordinary {

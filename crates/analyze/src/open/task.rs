@@ -50,7 +50,7 @@ impl Task for IndexTask {
 
     const SEES_DAMAGE: bool = true;
 
-    #[inline]
+    #[inline(always)]
     fn item(&mut self, item: &Item) -> Result<()> {
         let state = &mut self.state;
         match item {
@@ -67,10 +67,12 @@ impl Task for IndexTask {
         Ok(())
     }
 
+    #[inline]
     fn is_full(&self) -> bool {
         self.state.piece.entries.len() >= MAX_ENTRIES_PER_PIECE || self.state.text_bytes >= MAX_TEXT_PER_PIECE
     }
 
+    #[inline(never)]
     fn take(&mut self) -> IndexPiece {
         let state = &mut self.state;
         state.close_part();
@@ -124,6 +126,7 @@ impl State {
         self.piece.entries.extend(mark.map(|mark| Entry::Mark(Box::new(mark))));
     }
 
+    #[inline(never)]
     fn loose(&mut self, event: &Event) -> Decoded<()> {
         let fact = match event.data()? {
             EventData::FormatDescription(description) => FileFact::Description {
@@ -151,16 +154,26 @@ impl State {
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     fn grouped(&mut self, event: &Event) -> Decoded<()> {
         self.measure(event);
-        if event.header.kind == EventType::TABLE_MAP {
-            return Ok(());
+        match event.rows()? {
+            Some(rows) => self.rows(event, &rows),
+            None if matches!(event.header.kind, EventType::TABLE_MAP | EventType::XID) => Ok(()),
+            None => self.other(event),
         }
+    }
+
+    #[inline(never)]
+    fn other(&mut self, event: &Event) -> Decoded<()> {
         match event.data()? {
-            EventData::Rows(rows) => self.rows(event, &rows)?,
             EventData::Gtid(gtid) => self.gtid(&gtid),
-            EventData::Query(query) => self.query(event, &query),
+            EventData::Query(query) => {
+                self.part.thread_id.get_or_insert(query.thread_id);
+                if query.kind() != QueryKind::Begin {
+                    self.query(event, &query);
+                }
+            }
             EventData::Payload(payload) => {
                 self.part.traits.add(Trait::Compressed);
                 // The declared size is held against the real one before the group ends.
@@ -185,7 +198,7 @@ impl State {
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     fn measure(&mut self, event: &Event) {
         let Header { kind, length, seconds, .. } = event.header;
         let (part, length) = (&mut self.part, u64::from(length));
@@ -221,7 +234,7 @@ impl State {
         });
     }
 
-    #[inline]
+    #[inline(always)]
     fn rows(&mut self, event: &Event, rows: &Rows) -> Decoded<()> {
         // The map is noted even if its rows do not fit it: a definition later in the log may explain them.
         let count = rows.total().inspect_err(|_| _ = self.touch(rows))?;
@@ -241,7 +254,7 @@ impl State {
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     fn touch(&mut self, rows: &Rows) -> &mut Touch {
         let (table, piece) = (rows.table(), self.pieces_taken + 1);
         if self.map_uses.len() <= table.slot() {
@@ -262,9 +275,8 @@ impl State {
         &mut touches[used.touch]
     }
 
-    #[inline]
+    #[inline(never)]
     fn query(&mut self, event: &Event, query: &Query) {
-        self.part.thread_id.get_or_insert(query.thread_id);
         let place = EventPlace::of(event);
         let xa = |id, action| XaId::from_statement(id).map(|id| Mark::Xa(id, action));
         match query.kind() {

@@ -87,7 +87,10 @@ impl<T: Task> Worker<T> {
         let verified = (self.clock)();
         let piece = self.read(job, &mut profile).map(|()| self.task.take());
         profile.checksums.seconds = verified - started;
-        profile.rows.seconds = (self.clock)() - verified - profile.inflating.seconds;
+        let rest = (self.clock)() - verified;
+        // A sample can overshoot.
+        profile.inflating.seconds = profile.inflating.seconds.min(rest);
+        profile.rows.seconds = rest - profile.inflating.seconds;
         Output { ends_job: !self.in_job || piece.is_err(), piece, profile }
     }
 

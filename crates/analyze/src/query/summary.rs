@@ -267,7 +267,7 @@ impl Log {
                 }
             })
             .collect();
-        tables.sort_by_key(|table| std::cmp::Reverse(table.bytes));
+        tables.sort_unstable_by(|a, b| (b.bytes, &a.schema, &a.name).cmp(&(a.bytes, &b.schema, &b.name)));
         Ok(tables)
     }
 }

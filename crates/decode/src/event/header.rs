@@ -98,6 +98,13 @@ impl EventType {
         matches!(self, Self::GTID | Self::ANONYMOUS_GTID | Self::TAGGED_GTID | Self::MARIADB_GTID)
     }
 
+    /// Whether the event must be inflated or joined with others before it can be read.
+    #[inline]
+    pub(crate) fn is_packed(self) -> bool {
+        self.is_compressed() || matches!(self, Self::TRANSACTION_PAYLOAD | Self::PARTIAL_ROW_DATA)
+    }
+
+    #[inline]
     pub(crate) fn has_extra_row_data(self) -> bool {
         matches!(self.0, 30..=32 | 39 | 169..=171)
     }
@@ -128,10 +135,10 @@ impl Header {
     pub(crate) const MADE_BY_RELAY: u16 = 0x40;
 
     /// Reads the header at the front of `bytes`, if they are long enough.
-    #[inline]
+    #[inline(always)]
     pub fn parse(bytes: &[u8]) -> Option<Self> {
         let b: &[u8; Self::BYTES] = bytes.first_chunk()?;
-        let word = |at: usize| u32::from_le_bytes([b[at], b[at + 1], b[at + 2], b[at + 3]]);
+        let word = |at: usize| b[at..].first_chunk().map_or(0, |&word| u32::from_le_bytes(word));
         Some(Self {
             seconds: word(0),
             kind: EventType(b[4]),

@@ -20,7 +20,7 @@ pub use table_map::TableMap;
 pub use xa::{XaId, XaPrepare};
 
 use crate::cursor::Cursor;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::gtid::Gtid;
 use crate::gtid_set::GtidSet;
 use crate::read::Context;
@@ -111,15 +111,23 @@ impl<'a> Event<'a> {
         self.parse().map_err(|error| error.at(self.offset))
     }
 
+    /// The rows of a rows event. As [`data`](Self::data), but quicker where only rows are wanted.
+    #[inline(always)]
+    pub fn rows(&self) -> Result<Option<Rows<'a>>> {
+        let Some(operation) = self.header.kind.operation() else { return Ok(None) };
+        let (mut input, placed) = (Cursor::new(self.body()), |error: Error| error.at(self.offset));
+        let table = self.context.table(&mut input).map_err(placed)?;
+        let head = RowsHead::read(&mut input, self.header.kind, operation).map_err(placed)?;
+        Rows::new(table, head, input, self.offset).map(Some).map_err(placed)
+    }
+
     #[inline]
     fn parse(&self) -> Result<EventData<'a>> {
         use EventType as T;
         let (kind, body) = (self.header.kind, self.body());
         let mut input = Cursor::new(body);
-        if let Some(operation) = kind.operation() {
-            let table = self.context.table(&mut input)?;
-            let head = RowsHead::read(&mut input, kind, operation)?;
-            return Rows::new(table, head, input, self.offset).map(EventData::Rows);
+        if let Some(rows) = self.rows()? {
+            return Ok(EventData::Rows(rows));
         }
         Ok(match kind {
             T::TABLE_MAP => EventData::TableMap(self.context.table(&mut input)?),

@@ -81,7 +81,7 @@ pub struct Session<'a> {
 }
 
 impl<'a> Query<'a> {
-    #[inline]
+    #[inline(always)]
     pub(crate) fn parse(kind: EventType, body: &'a [u8]) -> Result<Self> {
         let mut input = Cursor::new(body);
         let thread_id = input.u32()?;
@@ -100,12 +100,13 @@ impl<'a> Query<'a> {
     }
 
     /// Classifies the statement by its first words.
-    #[inline]
+    #[inline(always)]
     pub fn kind(&self) -> QueryKind<'a> {
+        if matches!(self.text, b"BEGIN") { QueryKind::Begin } else { self.other_kind() }
+    }
+
+    fn other_kind(&self) -> QueryKind<'a> {
         const START_OR_ROLLBACK_ALTER: u8 = 2 | 8;
-        if self.text == b"BEGIN" {
-            return QueryKind::Begin;
-        }
         match classify(self.text) {
             QueryKind::Ddl if self.session().alter_phase & START_OR_ROLLBACK_ALTER != 0 => {
                 QueryKind::NoEffect

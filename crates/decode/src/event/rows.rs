@@ -19,6 +19,12 @@ pub(crate) fn bit(bitmap: &[u8], index: usize) -> bool {
     bitmap.get(index / 8).is_some_and(|byte| byte >> (index % 8) & 1 != 0)
 }
 
+/// Out of line: the compiler vectorizes it, at a cost that tables of a few columns should not pay.
+#[inline(never)]
+fn count_ones(bitmap: &[u8]) -> u32 {
+    bitmap.iter().map(|byte| byte.count_ones()).sum()
+}
+
 /// The columns that the images on one side of a rows event hold.
 #[derive(Clone, Copy, Debug, Default)]
 struct Present<'a> {
@@ -29,9 +35,13 @@ struct Present<'a> {
 }
 
 impl<'a> Present<'a> {
+    #[inline(always)]
     fn read(input: &mut Cursor<'a>, width: usize) -> Result<Self> {
         let bitmap = input.take(width.div_ceil(8))?;
-        let set: u32 = bitmap.iter().map(|byte| byte.count_ones()).sum();
+        let set: u32 = match bitmap {
+            [only] => only.count_ones(),
+            _ => count_ones(bitmap),
+        };
         let spare = bitmap.get(width / 8).map_or(0, |last| (last >> (width % 8)).count_ones());
         Ok(Self { bitmap, width, count: (set - spare) as usize })
     }
@@ -48,6 +58,7 @@ pub(crate) struct RowsHead<'a> {
 }
 
 impl<'a> RowsHead<'a> {
+    #[inline(always)]
     pub fn read(input: &mut Cursor<'a>, kind: EventType, operation: Operation) -> Result<Self> {
         let flags = input.u16()?;
         if kind.has_extra_row_data() {
@@ -87,6 +98,7 @@ impl<'a> Rows<'a> {
     /// The [flag](Self::flags) for `unique_checks = 0`.
     pub const RELAXED_UNIQUE_CHECKS: u16 = 4;
 
+    #[inline(always)]
     pub(crate) fn new(
         table: &'a TableMap,
         head: RowsHead<'a>,
@@ -100,27 +112,32 @@ impl<'a> Rows<'a> {
     }
 
     /// The table that the rows belong to.
+    #[inline]
     pub fn table(&self) -> &'a TableMap {
         self.table
     }
 
     /// Whether the rows are inserted, updated or deleted.
+    #[inline]
     pub fn operation(&self) -> Operation {
         self.head.operation
     }
 
     /// The event's flags.
+    #[inline]
     pub fn flags(&self) -> u16 {
         self.head.flags
     }
 
     /// Whether the images hold every column, as with `binlog_row_image=FULL`.
+    #[inline]
     pub fn has_all_columns(&self) -> bool {
         let all = self.table.columns.len();
         self.head.before.count == all && self.head.after.count == all
     }
 
     /// The bytes of the images not yet iterated over.
+    #[inline]
     pub fn bytes(&self) -> usize {
         self.input.rest().len()
     }

@@ -104,6 +104,7 @@ impl TableMap {
     }
 
     /// Numbers the distinct maps that one reader has met, from 0, so that callers can cache by it.
+    #[inline]
     pub fn slot(&self) -> usize {
         self.slot as usize
     }

@@ -88,8 +88,41 @@ impl Reader {
     }
 
     /// The next item of `batch`, which was split from `chunk`. Pass the same two until it returns `None`.
-    #[inline]
+    #[inline(always)]
     pub fn next<'a>(&'a mut self, batch: &'a Batch, chunk: &'a [u8]) -> Option<Item<'a>> {
+        // Nearly every item is a verified event in the chunk that needs nothing done to it.
+        if let Some(Step::Events(
+            run @ Run { span: Span { carried: None, range }, verified: true, grouped: true, .. },
+        )) = batch.steps.get(self.step)
+            && !self.skipping
+            && self.payload.is_none()
+            && self.joined.is_none()
+            && let rest = &chunk[range.start + self.within..range.end]
+            && let Some(header) = Header::parse(rest)
+            && !header.kind.is_packed()
+        {
+            let (offset, length) = (run.offset + self.within as u64, header.length as usize);
+            let bytes = &rest[..length - self.context.format.checksum_bytes()];
+            self.within += length;
+            if let Err(error) = self.context.learn(header, &bytes[Header::BYTES..]) {
+                self.skipping = true;
+                return Some(Item::Damage(error.at(offset)));
+            }
+            let context = &self.context;
+            return Some(Item::Event(Event {
+                header,
+                offset,
+                inner_offset: None,
+                bytes,
+                grouped: true,
+                context,
+            }));
+        }
+        self.any_next(batch, chunk)
+    }
+
+    #[inline(never)]
+    fn any_next<'a>(&'a mut self, batch: &'a Batch, chunk: &'a [u8]) -> Option<Item<'a>> {
         let found = self.find(batch, chunk)?;
         let context = &self.context;
         Some(match found {
@@ -108,7 +141,7 @@ impl Reader {
         })
     }
 
-    #[inline]
+    #[inline(always)]
     fn find(&mut self, batch: &Batch, chunk: &[u8]) -> Option<Found> {
         loop {
             let found = if self.payload.as_ref().is_some_and(|payload| payload.error.is_none())
@@ -134,7 +167,7 @@ impl Reader {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn follow(&mut self, step: &Step, batch: &Batch, chunk: &[u8]) -> Result<Option<Found>> {
         if let Step::Events(run) = step
             && !(run.grouped && self.skipping)
@@ -176,7 +209,7 @@ impl Reader {
         Ok(None)
     }
 
-    #[inline]
+    #[inline(always)]
     fn outer_event(&mut self, run: &Run, offset: u64, batch: &Batch, chunk: &[u8]) -> Result<Option<Found>> {
         let rest = &batch.bytes(&run.span, chunk)[self.within..];
         let Some(header) = Header::parse(rest) else {
@@ -244,7 +277,7 @@ impl Reader {
     }
 
     /// The payload's next event, or `None` once the data that has arrived is used up.
-    #[inline]
+    #[inline(always)]
     fn inner_event(&mut self, batch: &Batch, chunk: &[u8]) -> Result<Option<Found>> {
         let Some(payload) = &mut self.payload else { return Ok(None) };
         // A used-up span may belong to an earlier batch.

@@ -201,13 +201,13 @@ impl Framer {
         }
         let place = self.groups.admit(role, self.offset, batch)?;
         if header.kind == EventType::TABLE_MAP || matches!(role, Role::Gtid { .. }) {
-            self.groups.recall.push(&event[..length - self.format.checksum_bytes()]);
+            self.groups.recall.in_window.push(window.span(length - self.format.checksum_bytes()).range);
         }
         batch.push_event(Run {
             span: window.span(length),
             offset: self.offset,
             grouped: place.grouped,
-            verified,
+            verified: verified || !self.format.checksums,
         });
         if place.ends_group {
             batch.steps.push(Step::End);
@@ -217,6 +217,7 @@ impl Framer {
     }
 
     /// Refuses a header that no server writes, before its length is waited for.
+    #[inline(never)]
     fn check_header(&self, header: Header, is_first: bool) -> Result<()> {
         let Header { kind, length, end_position, .. } = header;
         let disagrees = self.last.is_some_and(|last| last.end_position.wrapping_add(length) != end_position);
@@ -252,6 +253,7 @@ impl Framer {
         Error::new(ErrorKind::Truncated, 0, cause)
     }
 
+    #[inline(never)]
     fn verify(&mut self, header: Header, event: &[u8], agrees: bool, batch: &mut Batch) -> Result<()> {
         if header.kind == EventType::FORMAT_DESCRIPTION {
             let description = FormatDescription::parse(header, event)?;
@@ -273,6 +275,7 @@ impl Framer {
     }
 
     /// A payload's fields repeat its length, which vouches for the frame until the checksum arrives.
+    #[inline(never)]
     fn payload_head(
         &mut self,
         header: Header,
@@ -296,6 +299,7 @@ impl Framer {
     }
 
     /// One reader inflates the whole payload, so its checksum is computed here, beside that work.
+    #[inline(never)]
     fn payload_piece(&mut self, window: Window, at_end: bool, batch: &mut Batch) -> Outcome {
         let State::Payload { offset, remaining, checksum } = &mut self.state else { return Outcome::Took(0) };
         let rest = window.rest();

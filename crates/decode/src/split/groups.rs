@@ -54,7 +54,7 @@ impl Groups {
     }
 
     /// Begins a group if the event at `offset` starts one. Fails for an event whose group has no start.
-    #[inline]
+    #[inline(always)]
     pub fn admit(&mut self, role: Role, offset: u64, batch: &mut Batch) -> Result<Place> {
         let starts = match (role, self.state) {
             (Role::Housekeeping, _) => return Ok(Place { grouped: false, ends_group: false }),
@@ -122,6 +122,8 @@ pub(super) struct Recall {
     bytes: Vec<u8>,
     events: Vec<Range<usize>>,
     compacted_bytes: usize,
+    /// Those that still lie in the window being framed. Most groups end there, and need no copy.
+    pub in_window: Vec<Range<usize>>,
 }
 
 impl Recall {
@@ -129,13 +131,19 @@ impl Recall {
     fn clear(&mut self) {
         self.bytes.clear();
         self.events.clear();
+        self.in_window.clear();
         self.compacted_bytes = 0;
     }
 
-    #[inline]
-    pub fn push(&mut self, event: &[u8]) {
+    fn push(&mut self, event: &[u8]) {
         self.events.push(self.bytes.len()..self.bytes.len() + event.len());
         self.bytes.extend_from_slice(event);
+    }
+
+    pub fn leave_window(&mut self, window: &[u8]) {
+        let mut in_window = std::mem::take(&mut self.in_window);
+        in_window.drain(..).for_each(|range| self.push(&window[range]));
+        self.in_window = in_window;
         if self.bytes.len() > 2 * self.compacted_bytes + (64 << 10) {
             self.compact();
         }
@@ -148,10 +156,7 @@ impl Recall {
             self.events.iter().rev().map(|range| &self.bytes[range.clone()]).collect();
         latest.retain(|event| seen.insert((event[4], event.get(Header::BYTES..Header::BYTES + 6))));
         let mut kept = Self::default();
-        for event in latest.into_iter().rev() {
-            kept.events.push(kept.bytes.len()..kept.bytes.len() + event.len());
-            kept.bytes.extend_from_slice(event);
-        }
+        latest.into_iter().rev().for_each(|event| kept.push(event));
         kept.compacted_bytes = kept.bytes.len();
         *self = kept;
     }

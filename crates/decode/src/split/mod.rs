@@ -135,6 +135,7 @@ impl Splitter {
                 }
                 Outcome::Needs(bytes) => {
                     self.needed = bytes;
+                    self.framer.groups.recall.leave_window(window.bytes);
                     return window.at;
                 }
             }

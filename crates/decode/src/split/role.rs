@@ -24,7 +24,7 @@ pub(super) enum Role {
 }
 
 impl Role {
-    #[inline]
+    #[inline(always)]
     pub fn of(kind: EventType, body: &[u8], format: Format) -> Self {
         use EventType as T;
         match kind {

@@ -23,6 +23,7 @@ impl Json<'_> {
             Self::Boolean(false) => out.extend_from_slice(b"false"),
             Self::Integer(number) => push_integer(number, out),
             Self::Unsigned(number) => push_integer(number, out),
+            Self::Double(number) if !number.is_finite() => return Err(malformed()),
             Self::Double(number) => {
                 let start = out.len();
                 float(number, out);
