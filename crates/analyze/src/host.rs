@@ -1,6 +1,7 @@
 //! What the engine needs from the program around it. The engine itself does no I/O and starts no threads.
 
 use serde::{Deserialize, Serialize};
+use serde_bytes::ByteBuf;
 
 use crate::error::Result;
 use crate::open::Preview;
@@ -59,6 +60,16 @@ pub trait Host {
 
     /// Sends output on, and waits while the receiver is behind.
     async fn write(&self, bytes: &[u8]) -> Result<()>;
+
+    /// Writes a worker's next piece. A host whose workers share no memory can do so without copying it.
+    async fn write_piece<T: Task<Piece = ByteBuf>>(
+        &self,
+        pool: &mut Self::Pool<T>,
+        worker: usize,
+    ) -> Result<Output<()>> {
+        let (bytes, rest) = pool.receive(worker).await?.take_piece()?;
+        self.write(&bytes).await.map(|()| rest)
+    }
 
     /// Pushes a block on a stack that lies outside memory.
     async fn spill(&self, bytes: &[u8]) -> Result<()>;

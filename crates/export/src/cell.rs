@@ -42,7 +42,7 @@ pub(crate) fn side_by_side<'a>(
 
 /// Appends a resolved cell's text; `None` for NULL. A partial JSON update whose document is not in the log
 /// is shown as the SQL expression that makes it.
-#[inline]
+#[inline(always)]
 pub(crate) fn write_text(
     cell: Cell,
     column: &DescribedColumn,

@@ -7,6 +7,7 @@ use binlogscope_analyze::{
     Clock, Host, Job, Output, Pool, Preview, Result, SourceFile, Task, WorkerPlan, default_workers,
 };
 use js_sys::{Promise, Uint8Array};
+use serde_bytes::ByteBuf;
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
 
@@ -123,6 +124,21 @@ impl Host for WorkerHost {
 
     async fn write(&self, bytes: &[u8]) -> Result<()> {
         settle(self.surroundings.write(bytes.into())).await.map(drop)
+    }
+
+    async fn write_piece<T: Task<Piece = ByteBuf>>(
+        &self,
+        helpers: &mut Helpers,
+        worker: usize,
+    ) -> Result<Output<()>> {
+        /// Holds all of an output but the bytes of its piece, or all of an error.
+        const HEAD_BYTES: u32 = 64 << 10;
+        let output: Uint8Array = settle(helpers.pool.receive(worker)).await?.unchecked_into();
+        copy_in(&output.subarray(0, HEAD_BYTES), &mut helpers.received);
+        // Bytes are serialized as their count and then themselves.
+        let (count, rest) = from_wire::<Output<u32>>(&helpers.received)?.take_piece()?;
+        let piece = output.subarray(output.length() - count, output.length());
+        settle(self.surroundings.write(piece)).await.map(|_| rest)
     }
 
     async fn spill(&self, bytes: &[u8]) -> Result<()> {

@@ -8,13 +8,15 @@ mod worker;
 
 use std::collections::VecDeque;
 
+use serde_bytes::ByteBuf;
+
 pub(crate) use feeder::Origin;
 pub use profile::{Profile, StageTime};
 pub use source::{Source, Wrapper};
 pub(crate) use worker::FractionalDigits;
 pub use worker::{Job, Output, Task, Worker, WorkerPlan};
 
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::host::{Host, Pool};
 use crate::log::Log;
 use crate::open::Member;
@@ -117,20 +119,55 @@ impl<'a, H: Host, T: Task> Pipeline<'a, H, T> {
 
     /// The next piece in log order. Reports progress to the host.
     pub async fn next(&mut self) -> Result<Option<T::Piece>> {
+        let output = match (self.next_lane().await?, &mut self.pool) {
+            (None, _) => return Ok(None),
+            (Some(Lane::Pool(worker)), Some(pool)) => pool.receive(worker).await?,
+            _ => self.run_here(),
+        };
+        let (piece, rest) = output.take_piece().map_err(|error| self.placed(error))?;
+        self.advance(&rest);
+        Ok(Some(piece))
+    }
+
+    /// Writes all pieces to the host as they are.
+    pub async fn write_all(mut self) -> Result<()>
+    where
+        T: Task<Piece = ByteBuf>,
+    {
+        while let Some(lane) = self.next_lane().await? {
+            let rest = if let (Lane::Pool(worker), Some(pool)) = (lane, &mut self.pool) {
+                self.host.write_piece(pool, worker).await.map_err(|error| self.placed(error))?
+            } else {
+                let (bytes, rest) = self.run_here().take_piece().map_err(|error| self.placed(error))?;
+                self.host.write(&bytes).await.map(|()| rest)?
+            };
+            self.advance(&rest);
+        }
+        Ok(())
+    }
+
+    /// Who owes the next piece, if there is one.
+    async fn next_lane(&mut self) -> Result<Option<Lane>> {
         if self.reports_progress {
             self.host.progress(self.origin.done.min(self.total), self.total).await?;
         }
         self.fill_ring().await?;
-        let Some(slot) = self.ring.front_mut() else { return Ok(None) };
-        let output = match (slot.lane, &mut self.pool, &mut slot.job) {
-            (Lane::Pool(worker), Some(pool), _) => pool.receive(worker).await?,
-            (_, _, Some(job)) => {
-                self.here.get_or_insert_with(|| Worker::new(self.plan.clone(), self.host.clock())).run(job)
-            }
-            _ => unreachable!("a slot's job is either held or sent"),
-        };
+        Ok(self.ring.front().map(|slot| slot.lane))
+    }
+
+    fn run_here(&mut self) -> Output<T::Piece> {
+        let job = self.ring[0].job.as_mut().expect("a job that is not sent is held");
+        self.here.get_or_insert_with(|| Worker::new(self.plan.clone(), self.host.clock())).run(job)
+    }
+
+    /// An error at an offset is in the file of the job at hand.
+    fn placed(&self, error: Error) -> Error {
+        if error.offset.is_some() { error.in_file(self.names[self.ring[0].origin.file]) } else { error }
+    }
+
+    fn advance(&mut self, output: &Output<()>) {
         self.profile.add_worker(&output.profile);
-        self.origin = Origin { file: slot.origin.file, done: self.origin.done, file_end: None };
+        self.origin = Origin { file: self.ring[0].origin.file, done: self.origin.done, file_end: None };
         if output.ends_job
             && let Some(slot) = self.ring.pop_front()
         {
@@ -139,7 +176,6 @@ impl<'a, H: Host, T: Task> Pipeline<'a, H, T> {
                 self.spare_chunk = job.chunk;
             }
         }
-        output.piece.map(Some).map_err(|error| error.in_file(self.names[self.origin.file]))
     }
 
     /// The place in [`Log::files`] of the file that the last piece came from.

@@ -47,9 +47,17 @@ pub struct Job {
 /// A job yields one of these, or several if its chunk inflates to much.
 #[derive(Serialize, Deserialize)]
 pub struct Output<P> {
-    pub piece: Result<P>,
     pub ends_job: bool,
     pub(crate) profile: Profile,
+    /// Last, so that a piece of bytes is the tail of the serialized output.
+    pub piece: Result<P>,
+}
+
+impl<P> Output<P> {
+    /// The piece, and the output without it.
+    pub fn take_piece(self) -> Result<(P, Output<()>)> {
+        Ok((self.piece?, Output { ends_job: self.ends_job, profile: self.profile, piece: Ok(()) }))
+    }
 }
 
 /// A piece is cut after this many bytes of events, so that a cancelled request stops soon.

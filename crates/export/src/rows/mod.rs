@@ -116,9 +116,6 @@ pub(crate) async fn write(log: &Log, host: &impl Host, request: &ExportRequest) 
     if let Lines::Csv(_, writer) = &task.lines {
         host.write(&writer.headings()?).await?;
     }
-    let mut pieces = Pipeline::new(log, host, &selection, task);
-    while let Some(piece) = pieces.next().await? {
-        host.write(&piece).await?;
-    }
+    Pipeline::new(log, host, &selection, task).write_all().await?;
     Ok(warnings)
 }
