@@ -14,6 +14,13 @@ function rustfmt(): void {
   for (const manifest of MANIFESTS) cargo("fmt", "--all", "--check", "--manifest-path", manifest);
 }
 
+function clippy(): void {
+  // One folder for all, so that they share their dependencies.
+  const flags = ["--quiet", "--workspace", "--all-targets", "--target-dir", "target"];
+  for (const manifest of MANIFESTS)
+    cargo("clippy", ...flags, "--manifest-path", manifest, "--", "--deny", "warnings");
+}
+
 function wasmTests(): void {
   const env = wasmEnvironment();
   installWasmBindgen(env);
@@ -23,7 +30,7 @@ function wasmTests(): void {
 const STEPS = {
   build: () => run("npm", ["run", "--silent", "build"]),
   rustfmt,
-  clippy: () => cargo("clippy", "--quiet", "--workspace", "--all-targets", "--", "--deny", "warnings"),
+  clippy,
   prettier: () => npx("prettier", "--check", "--log-level", "warn", "."),
   eslint: () => npx("eslint", "--max-warnings", "0", "."),
   tsc: () => npx("tsc"),

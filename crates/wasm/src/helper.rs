@@ -2,16 +2,17 @@
 
 use binlogscope_analyze::reorder::ReorderTask;
 use binlogscope_analyze::replication::StepsTask;
-use binlogscope_analyze::{IndexTask, Job, Result, Task, Worker};
+use binlogscope_analyze::{IndexTask, Job, Output, Result, Task, Worker};
 use binlogscope_export::{RowsTask, SearchTask, SqlTask};
 use js_sys::Uint8Array;
+use serde_bytes::ByteBuf;
 use wasm_bindgen::prelude::*;
 
 use crate::convert::{error_to_js, from_wire, internal, to_wire};
 use crate::host::{copy_in, seconds};
 
 /// Works on a job, and returns the output as bytes and whether it ends the job.
-type Run = Box<dyn FnMut(&mut Job) -> Result<(Vec<u8>, bool)>>;
+type Run = Box<dyn FnMut(&mut Job) -> Result<(Uint8Array, bool)>>;
 
 /// Both ends run the same wasm, so the compiler's name for a task is one that they agree on.
 pub fn task_name<T: Task>() -> &'static str {
@@ -19,11 +20,36 @@ pub fn task_name<T: Task>() -> &'static str {
 }
 
 fn runner<T: Task>(name: &str, plan: &[u8]) -> Option<Result<Run>> {
+    runner_with::<T>(name, plan, |output| Ok(to_wire(&output)?[..].into()))
+}
+
+/// Gives the same bytes as [`runner`], and copies the piece once less.
+fn bytes_runner<T: Task<Piece = ByteBuf>>(name: &str, plan: &[u8]) -> Option<Result<Run>> {
+    runner_with::<T>(name, plan, |output| {
+        let mut piece = ByteBuf::new();
+        let head = to_wire(&output.map(|bytes| {
+            piece = bytes;
+            piece.len()
+        }))?;
+        let (head_end, end) = (head.len() as u32, (head.len() + piece.len()) as u32);
+        let array = Uint8Array::new_with_length(end);
+        array.subarray(0, head_end).copy_from(&head);
+        array.subarray(head_end, end).copy_from(&piece);
+        Ok(array)
+    })
+}
+
+fn runner_with<T: Task>(
+    name: &str,
+    plan: &[u8],
+    send: fn(Output<T::Piece>) -> Result<Uint8Array>,
+) -> Option<Result<Run>> {
     (name == task_name::<T>()).then(|| {
         let mut worker = Worker::<T>::new(from_wire(plan)?, seconds);
         let run: Run = Box::new(move |job| {
             let output = worker.run(job);
-            Ok((to_wire(&output)?, output.ends_job))
+            let ends_job = output.ends_job;
+            Ok((send(output)?, ends_job))
         });
         Ok(run)
     })
@@ -35,7 +61,7 @@ type Runner = fn(&str, &[u8]) -> Option<Result<Run>>;
 const RUNNERS: &[Runner] = &[
     runner::<IndexTask>,
     runner::<ReorderTask>,
-    runner::<RowsTask>,
+    bytes_runner::<RowsTask>,
     runner::<SqlTask>,
     runner::<SearchTask>,
     runner::<StepsTask>,
@@ -77,6 +103,6 @@ impl Helper {
     pub fn work(&mut self) -> std::result::Result<Uint8Array, JsValue> {
         let (output, ends_job) = (self.run)(&mut self.job).map_err(error_to_js)?;
         self.busy = !ends_job;
-        Ok(output[..].into())
+        Ok(output)
     }
 }

@@ -54,6 +54,10 @@ pub struct Output<P> {
 }
 
 impl<P> Output<P> {
+    pub fn map<Q>(self, change: impl FnOnce(P) -> Q) -> Output<Q> {
+        Output { ends_job: self.ends_job, profile: self.profile, piece: self.piece.map(change) }
+    }
+
     /// The piece, and the output without it.
     pub fn take_piece(self) -> Result<(P, Output<()>)> {
         Ok((self.piece?, Output { ends_job: self.ends_job, profile: self.profile, piece: Ok(()) }))
