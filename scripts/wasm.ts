@@ -29,7 +29,11 @@ const modified = (path: string) => (existsSync(path) ? statSync(path).mtimeMs : 
 
 export function optimizeWasm(input: string, output: string, env: NodeJS.ProcessEnv): void {
   const features = FEATURES.map((feature) => `--enable-${feature}`);
-  run("wasm-opt", ["-O3", ...features, "--strip-debug", "--strip-producers", input, "-o", output], { env });
+  // Merging large functions into their one caller undoes the split into hot and cold code, and costs 45 KB.
+  const level = ["-Os", "--one-caller-inline-max-function-size=40"];
+  run("wasm-opt", [...level, ...features, "--strip-debug", "--strip-producers", input, "-o", output], {
+    env,
+  });
 }
 
 function bind(crate: string, name: string, env: NodeJS.ProcessEnv): void {

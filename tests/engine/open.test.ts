@@ -47,7 +47,7 @@ test("any number of workers gives the same bytes", async () => {
   for (const workers of [1, 2, 3]) {
     const log = await opened(SAMPLE, { workers });
     const hash = createHash("sha256").update(JSON.stringify(await log.summary()));
-    const filter = { tables: ["orders", "stock", "carts"], operations: ["update" as const] };
+    const filter = { tables: ["customers", "stock"], operations: ["update" as const] };
     for (const format of ["rowsJson", "undoSql"] as const) {
       for await (const piece of log.export({ format, filter })) hash.update(piece);
     }

@@ -56,7 +56,7 @@ fn filters_choose_whole_transactions() {
 #[test]
 fn tables_of_one_size_are_listed_by_name() {
     let tables =
-        open(&MemoryHost::new(fixture("mysql84-boundaries.binlog"))).tables(&Filter::default()).unwrap();
+        open(&MemoryHost::new(fixture("mariadb-boundaries.binlog"))).tables(&Filter::default()).unwrap();
     assert!(tables.is_sorted_by_key(|table| (std::cmp::Reverse(table.bytes), &table.name)));
     assert!(tables.windows(2).any(|pair| pair[0].bytes == pair[1].bytes));
 }
