@@ -24,7 +24,7 @@ function clippy(): void {
 function wasmTests(): void {
   const env = wasmEnvironment();
   installWasmBindgen(env);
-  run("cargo", ["test", "--quiet", "--package", "binlogscope-wasm", "--target", WASM_TARGET], { env });
+  run("cargo", ["test", "--package", "binlogscope-wasm", "--target", WASM_TARGET], { env });
 }
 
 const STEPS = {
