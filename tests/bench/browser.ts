@@ -133,8 +133,8 @@ export class Chromium {
       // tsx wraps named functions in this call, which then travels to the browser with them.
       await page.addInitScript("globalThis.__name = (target) => target");
       await page.goto(this.checkout.url + path);
-      // A user takes longer than this to find a file; the page is at rest by then.
-      await sleep(1000);
+      // A user takes longer than this to find a file. Until then Chromium still loads the new window's own pages.
+      await sleep(3000);
       return await work(page);
     } finally {
       await page.close();
