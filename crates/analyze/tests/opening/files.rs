@@ -125,6 +125,19 @@ fn a_log_copied_while_open_may_end_inside_a_transaction() {
 }
 
 #[test]
+fn a_commit_time_past_the_timeline_gives_way_to_the_headers() {
+    let mut bytes = fixture("mysql84-boundaries.binlog");
+    let first = open(&MemoryHost::new(bytes.clone())).record(0);
+    let gtid = &mut bytes[first.start.offset as usize..];
+    let (checksum_at, commit_time) = (usize::from(gtid[9]) - 4, 61..68);
+    gtid[commit_time].copy_from_slice(&[0xFF, 0xFF, 0xFF, 0xFF, 0xFF, 0xFF, 0x7F]);
+    let checksum = crc32fast::hash(&gtid[..checksum_at]);
+    gtid[checksum_at..checksum_at + 4].copy_from_slice(&checksum.to_le_bytes());
+    let changed = open(&MemoryHost::new(bytes)).record(0);
+    assert_eq!((changed.time, changed.exact_time), (first.time / 1_000_000 * 1_000_000, false));
+}
+
+#[test]
 fn wrapped_logs_read_as_plain_ones() {
     let plain = fixture("mysql84-large-payload.binlog");
     let expected = transactions(&open(&MemoryHost::new(plain.clone())));

@@ -1,5 +1,6 @@
 //! Real logs, rewritten to hold what the servers at hand do not write, or write only in huge files.
 
+use binlogscope_decode::limits::MAX_TABLES;
 use binlogscope_decode::{Decoder, ErrorKind, EventType, Header, TableMap};
 
 use crate::rewrite::{Event, event, events, inner, kind, log_of, payload, sealed, wrapping, zstd};
@@ -40,6 +41,24 @@ fn vendor_events_are_passed_over_in_and_between_groups() {
         seen.iter().filter(|one| matches!(one, Seen::Event { kind: 100, .. })).count(),
         events(&log).len()
     );
+}
+
+#[test]
+fn only_mariadb_means_encryption_by_type_164() {
+    let (description, insert) = description_and_insert();
+    assert_eq!(kinds(&log_of([vec![description, event(164, &[0; 17])], insert].concat(), wrapping)), []);
+}
+
+#[test]
+fn a_table_past_the_limit_is_refused() {
+    let (description, insert) = description_and_insert();
+    let map = |number: usize| {
+        let name = (number as u32).to_le_bytes();
+        event(19, &[&[1, 0, 0, 0, 0, 0, 0, 0, 0, 0, 4][..], &name, &[0, 0, 0]].concat())
+    };
+    let start = [description, insert[0].clone(), insert[1].clone()];
+    let log = log_of(start.into_iter().chain((0..=MAX_TABLES).map(map)).chain([insert[4].clone()]), wrapping);
+    assert_eq!(kinds(&log), [ErrorKind::LimitExceeded]);
 }
 
 #[test]
