@@ -13,7 +13,15 @@ export interface CallOptions {
   onProgress?: (progress: Progress) => void;
 }
 
-export interface Call extends CallOptions {
+export interface StreamOptions extends CallOptions {
+  /**
+   * Takes each piece's memory back when the next is read, which leaves that piece empty. Large outputs are much
+   * faster so. For a reader that is done with a piece before it reads on, as one that awaits each write to a file.
+   */
+  reuseBuffers?: boolean;
+}
+
+export interface Call extends StreamOptions {
   method: string;
   request: unknown;
   files: FileHandle[];
@@ -118,11 +126,13 @@ export class Connection {
         queue.push(undefined);
       },
     });
+    let spare: ArrayBuffer | undefined;
     try {
       for (let bytes = await queue.shift(); bytes; bytes = await queue.shift()) {
         call.signal?.throwIfAborted();
         if (this.ended) throw this.ended;
-        this.send({ type: "consumed", id });
+        this.send({ type: "consumed", id, spare }, spare && [spare]);
+        if (call.reuseBuffers) spare = bytes.buffer;
         yield bytes;
       }
       if (failed) throw failed.reason;

@@ -1,5 +1,5 @@
 export type { Assets } from "./assets.ts";
-export type { CallOptions } from "./connection.ts";
+export type { CallOptions, StreamOptions } from "./connection.ts";
 export { createDecoder, decode, type DecodedItem, type Decoder, type DecoderOptions } from "./decoder.ts";
 export type { RowChange, RowImage } from "./row-change.ts";
 export { BinlogError } from "./error.ts";

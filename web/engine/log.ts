@@ -1,4 +1,4 @@
-import type { Call, CallOptions, Connection } from "./connection.ts";
+import type { Call, CallOptions, Connection, StreamOptions } from "./connection.ts";
 import type { FileHandle } from "./messages.ts";
 import { parseLines } from "./lines.ts";
 import type { RowChange } from "./row-change.ts";
@@ -20,28 +20,30 @@ export class Log {
     this.#workers = workers;
   }
 
-  #call(method: string, request: unknown, { signal, onProgress }: CallOptions = {}): Call {
+  #call(method: string, request: unknown, options: StreamOptions = {}): Call {
     // As JSON has it: a field that is undefined is not there.
     const plain: unknown = JSON.parse(JSON.stringify(request));
-    return { method, request: plain, files: this.#files, workers: this.#workers, signal, onProgress };
+    return { ...options, method, request: plain, files: this.#files, workers: this.#workers };
   }
 
   async #ask<Answer>(method: string, request: unknown, options?: CallOptions): Promise<Answer> {
     return (await this.#connection.call(this.#call(method, request, options))) as Answer;
   }
 
-  #stream(method: string, request: unknown, options?: CallOptions): ReadableStream<Uint8Array<ArrayBuffer>> {
+  #stream(method: string, request: unknown, options?: StreamOptions): ReadableStream<Uint8Array<ArrayBuffer>> {
     const cancelled = new AbortController();
     const signal = AbortSignal.any([cancelled.signal, ...(options?.signal ? [options.signal] : [])]);
     const pieces = this.#connection.output(this.#call(method, request, { ...options, signal }));
-    return new ReadableStream({
+    const source: UnderlyingDefaultSource<Uint8Array<ArrayBuffer>> = {
       async pull(controller) {
         const piece = await pieces.next();
         if (piece.done) controller.close();
         else controller.enqueue(piece.value);
       },
       cancel: () => cancelled.abort(),
-    });
+    };
+    // Reading ahead would take a piece back too soon.
+    return new ReadableStream(source, { highWaterMark: options?.reuseBuffers ? 0 : 1 });
   }
 
   /** Totals, tables, findings and problems. */
@@ -102,7 +104,8 @@ export class Log {
 
   /** Every row change that passes the filter, in log order. */
   async *rows(filter: T.Filter = {}, options?: CallOptions): AsyncGenerator<RowChange, void, undefined> {
-    const pieces = this.#connection.output(this.#call("export", { format: "rowsJson", filter }, options));
+    const call = this.#call("export", { format: "rowsJson", filter }, { ...options, reuseBuffers: true });
+    const pieces = this.#connection.output(call);
     for await (const change of parseLines<RowChange>(pieces)) {
       options?.signal?.throwIfAborted();
       yield change;
@@ -120,7 +123,7 @@ export class Log {
   }
 
   /** JSON Lines, CSV, SQL or a binlog. The engine writes only as fast as the stream is read. */
-  export(request: T.ExportRequest, options?: CallOptions): ReadableStream<Uint8Array<ArrayBuffer>> {
+  export(request: T.ExportRequest, options?: StreamOptions): ReadableStream<Uint8Array<ArrayBuffer>> {
     return this.#stream("export", request, options);
   }
 
@@ -164,7 +167,7 @@ export class Log {
   /** The trace that `reorder` runs, as JSON Lines. */
   exportTrace(
     request: T.ReorderRequest = {},
-    options?: CallOptions,
+    options?: StreamOptions,
   ): ReadableStream<Uint8Array<ArrayBuffer>> {
     return this.#stream("exportTrace", { request }, options);
   }

@@ -42,7 +42,7 @@ export interface StartMessage {
 export type ToEngine =
   | CallMessage
   | { type: "cancel"; id: number }
-  | { type: "consumed"; id: number }
+  | { type: "consumed"; id: number; spare: ArrayBuffer | undefined }
   | { type: "bytes"; id: number; bytes: Bytes | Failure }
   | { type: "warm"; helpers: number };
 
@@ -58,7 +58,7 @@ export type FromEngine =
 export type ToHelper =
   | { type: "open"; lane: number; task: string; plan: Bytes }
   | { type: "job"; lane: number; batch: Bytes; chunk: Bytes }
-  | { type: "consumed"; lane: number }
+  | { type: "consumed"; lane: number; spare: ArrayBuffer | undefined }
   | { type: "close"; lane: number };
 
 export interface FromHelper {

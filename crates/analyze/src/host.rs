@@ -19,15 +19,6 @@ pub struct SourceFile {
     pub incidental: bool,
 }
 
-/// How many workers a pipeline over this many bytes is worth, unless the user says.
-pub fn default_workers(bytes: u64, cores: usize) -> usize {
-    /// A smaller job is over before workers have started.
-    const SMALL_BYTES: u64 = 8 << 20;
-    /// The one serial stage cannot feed more.
-    const MOST: usize = 8;
-    if bytes < SMALL_BYTES { 1 } else { cores.clamp(1, MOST) }
-}
-
 /// Reads a monotonic clock, in seconds.
 pub type Clock = fn() -> f64;
 
@@ -46,8 +37,10 @@ pub trait Host {
     /// Replaces the contents of `buffer` with `length` bytes of a file, or fewer where the file ends.
     async fn read(&self, file: usize, offset: u64, length: usize, buffer: &mut Vec<u8>) -> Result<()>;
 
-    /// How many workers a pipeline over this many bytes should use. With one, it runs on the request's thread.
-    fn workers(&self, bytes: u64) -> usize;
+    fn cores(&self) -> usize;
+
+    /// How many workers the user has asked for, if any number.
+    fn workers(&self) -> Option<usize>;
 
     /// Starts `count` workers. They stop when the pool is dropped.
     fn pool<T: Task>(&self, plan: &WorkerPlan<T>, count: usize) -> Self::Pool<T>;

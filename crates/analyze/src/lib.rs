@@ -22,7 +22,7 @@ pub mod schema;
 pub mod typed;
 
 pub use error::{Error, Failure, Result};
-pub use host::{Clock, Host, Pool, SourceFile, default_workers};
+pub use host::{Clock, Host, Pool, SourceFile};
 pub use index::{Position, Record, Touch, Trait, Traits};
 pub use log::{Ddl, Ending, EventPlace, Log, LogFile, Undone, Unfinished, XaAction, XaStep};
 pub use memory_host::MemoryHost;

@@ -1,7 +1,8 @@
 use std::cell::{OnceCell, RefCell};
 use std::ops::Range;
 
-use binlogscope_decode::{Event, Format, Gtid, GtidSet, TableMap, XaId};
+use binlogscope_decode::value::statement_text;
+use binlogscope_decode::{Event, Format, Gtid, GtidSet, Query, Session, TableMap, XaId};
 use serde::{Deserialize, Serialize};
 
 use crate::index::{Index, Position, Record, Touch, Traits};
@@ -109,6 +110,13 @@ pub struct Ddl {
 }
 
 impl Ddl {
+    pub fn of(query: &Query, transaction: usize) -> Self {
+        let Session { client_collation, sql_mode, server_collation, .. } = query.session();
+        let schema = String::from_utf8_lossy(query.schema).into_owned();
+        let text = statement_text(query.text, client_collation).into_owned();
+        Self { transaction, schema, text, sql_mode, server_collation }
+    }
+
     pub fn statement(&self) -> LoggedStatement<'_> {
         let Self { schema, text, sql_mode, server_collation, .. } = self;
         let (sql_mode, server_collation) = (*sql_mode, *server_collation);

@@ -12,7 +12,7 @@ use crate::pipeline::{Job, Output, Task, Worker, WorkerPlan};
 pub struct MemoryHost {
     files: Vec<SourceFile>,
     contents: Vec<Vec<u8>>,
-    workers: usize,
+    workers: Option<usize>,
     chunk_bytes: Option<usize>,
     written: RefCell<Vec<u8>>,
     spilled: RefCell<Vec<Vec<u8>>>,
@@ -38,7 +38,7 @@ impl MemoryHost {
 
     #[must_use]
     pub fn with_workers(self, workers: usize) -> Self {
-        Self { workers, ..self }
+        Self { workers: Some(workers), ..self }
     }
 
     /// Small chunks cut a small log into many jobs.
@@ -71,8 +71,12 @@ impl Host for MemoryHost {
         Ok(())
     }
 
-    fn workers(&self, _bytes: u64) -> usize {
-        self.workers.max(1)
+    fn cores(&self) -> usize {
+        1
+    }
+
+    fn workers(&self) -> Option<usize> {
+        self.workers
     }
 
     fn pool<T: Task>(&self, plan: &WorkerPlan<T>, count: usize) -> TakingTurns<T> {

@@ -97,9 +97,13 @@ impl<'a> Cursor<'a> {
     }
 
     /// Bytes behind a length of `width` bytes.
-    #[inline]
+    #[inline(always)]
     pub fn prefixed(&mut self, width: usize) -> Result<&'a [u8]> {
-        let length = self.uint(width)?;
+        let length = match width {
+            1 => self.u8()?.into(),
+            2 => self.u16()?.into(),
+            _ => self.uint(width)?,
+        };
         self.take_stated(length)
     }
 

@@ -11,8 +11,20 @@ use wasm_bindgen::prelude::*;
 use crate::convert::{error_to_js, from_wire, internal, to_wire};
 use crate::host::{copy_in, seconds};
 
+#[wasm_bindgen]
+extern "C" {
+    /// See `web/engine/worker/buffers.ts`.
+    pub type Buffers;
+    #[wasm_bindgen(method)]
+    fn take(this: &Buffers, length: u32) -> Uint8Array;
+    #[wasm_bindgen(method, js_name = copyOf)]
+    fn copy_of(this: &Buffers, bytes: &[u8]) -> Uint8Array;
+}
+
 /// Works on a job, and returns the output as bytes and whether it ends the job.
-type Run = Box<dyn FnMut(&mut Job) -> Result<(Uint8Array, bool)>>;
+type Run = Box<dyn FnMut(&mut Job, &Buffers) -> Result<(Uint8Array, bool)>>;
+
+type SendOutput<T> = fn(Output<<T as Task>::Piece>, &Buffers) -> Result<Uint8Array>;
 
 /// Both ends run the same wasm, so the compiler's name for a task is one that they agree on.
 pub fn task_name<T: Task>() -> &'static str {
@@ -20,36 +32,32 @@ pub fn task_name<T: Task>() -> &'static str {
 }
 
 fn runner<T: Task>(name: &str, plan: &[u8]) -> Option<Result<Run>> {
-    runner_with::<T>(name, plan, |output| Ok(to_wire(&output)?[..].into()))
+    runner_with::<T>(name, plan, |output, buffers| Ok(buffers.copy_of(&to_wire(&output)?)))
 }
 
 /// Gives the same bytes as [`runner`], and copies the piece once less.
 fn bytes_runner<T: Task<Piece = ByteBuf>>(name: &str, plan: &[u8]) -> Option<Result<Run>> {
-    runner_with::<T>(name, plan, |output| {
+    runner_with::<T>(name, plan, |output, buffers| {
         let mut piece = ByteBuf::new();
         let head = to_wire(&output.map(|bytes| {
             piece = bytes;
             piece.len()
         }))?;
         let (head_end, end) = (head.len() as u32, (head.len() + piece.len()) as u32);
-        let array = Uint8Array::new_with_length(end);
+        let array = buffers.take(end);
         array.subarray(0, head_end).copy_from(&head);
         array.subarray(head_end, end).copy_from(&piece);
         Ok(array)
     })
 }
 
-fn runner_with<T: Task>(
-    name: &str,
-    plan: &[u8],
-    send: fn(Output<T::Piece>) -> Result<Uint8Array>,
-) -> Option<Result<Run>> {
+fn runner_with<T: Task>(name: &str, plan: &[u8], send: SendOutput<T>) -> Option<Result<Run>> {
     (name == task_name::<T>()).then(|| {
         let mut worker = Worker::<T>::new(from_wire(plan)?, seconds);
-        let run: Run = Box::new(move |job| {
+        let run: Run = Box::new(move |job, buffers| {
             let output = worker.run(job);
             let ends_job = output.ends_job;
-            Ok((send(output)?, ends_job))
+            Ok((send(output, buffers)?, ends_job))
         });
         Ok(run)
     })
@@ -100,8 +108,8 @@ impl Helper {
     }
 
     /// The job's next output.
-    pub fn work(&mut self) -> std::result::Result<Uint8Array, JsValue> {
-        let (output, ends_job) = (self.run)(&mut self.job).map_err(error_to_js)?;
+    pub fn work(&mut self, buffers: &Buffers) -> std::result::Result<Uint8Array, JsValue> {
+        let (output, ends_job) = (self.run)(&mut self.job, buffers).map_err(error_to_js)?;
         self.busy = !ends_job;
         Ok(output)
     }

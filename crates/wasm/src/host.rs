@@ -3,9 +3,7 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use binlogscope_analyze::{
-    Clock, Host, Job, Output, Pool, Preview, Result, SourceFile, Task, WorkerPlan, default_workers,
-};
+use binlogscope_analyze::{Clock, Host, Job, Output, Pool, Preview, Result, SourceFile, Task, WorkerPlan};
 use js_sys::{Promise, Uint8Array};
 use serde_bytes::ByteBuf;
 use wasm_bindgen::prelude::*;
@@ -37,6 +35,8 @@ extern "C" {
     fn preview(this: &Surroundings, preview: JsValue);
     #[wasm_bindgen(method)]
     fn write(this: &Surroundings, bytes: Uint8Array) -> Promise;
+    #[wasm_bindgen(method, js_name = writeCopy)]
+    fn write_copy(this: &Surroundings, bytes: &[u8]) -> Promise;
     #[wasm_bindgen(method)]
     fn spill(this: &Surroundings, bytes: Uint8Array) -> Promise;
     #[wasm_bindgen(method)]
@@ -99,8 +99,12 @@ impl Host for WorkerHost {
         Ok(())
     }
 
-    fn workers(&self, bytes: u64) -> usize {
-        self.surroundings.workers().unwrap_or_else(|| default_workers(bytes, self.surroundings.cores()))
+    fn cores(&self) -> usize {
+        self.surroundings.cores()
+    }
+
+    fn workers(&self) -> Option<usize> {
+        self.surroundings.workers()
     }
 
     fn pool<T: Task>(&self, plan: &WorkerPlan<T>, count: usize) -> Helpers {
@@ -123,7 +127,7 @@ impl Host for WorkerHost {
     }
 
     async fn write(&self, bytes: &[u8]) -> Result<()> {
-        settle(self.surroundings.write(bytes.into())).await.map(drop)
+        settle(self.surroundings.write_copy(bytes)).await.map(drop)
     }
 
     async fn write_piece<T: Task<Piece = ByteBuf>>(

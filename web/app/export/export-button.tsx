@@ -87,7 +87,7 @@ function ExportForm({ filter, search, format: first }: Chosen) {
             primary
             suffix={FORMATS[format].suffix}
             filter={filter}
-            content={(call) => log.export(request, call)}
+            content={(options) => log.export(request, options)}
           >
             Download
           </SaveButton>

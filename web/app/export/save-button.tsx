@@ -1,4 +1,4 @@
-import type { Filter } from "binlogscope";
+import type { Filter, StreamOptions } from "binlogscope";
 import type { ComponentChildren } from "preact";
 import { useOpened } from "../opening/opened";
 import { Working } from "../query/answer";
@@ -13,7 +13,7 @@ interface SaveButtonProps {
   suffix: string;
   /** The transactions that the content comes from, which tell about how large it will be. */
   filter: Filter;
-  content: (call: Call) => ReadableStream<Uint8Array>;
+  content: (options: StreamOptions) => ReadableStream<Uint8Array<ArrayBuffer>>;
   primary?: boolean;
   children: ComponentChildren;
 }
@@ -23,7 +23,7 @@ export function SaveButton({ suffix, filter, content, primary, children }: SaveB
   const saving = useTask<void>();
   const save = async (call: Call) => {
     const { uncompressedBytes } = await summaryQuery.ask(log, filter);
-    await saveStream(`${whole.files[0]?.name ?? "binlog"}.${suffix}`, uncompressedBytes, () => content(call));
+    await saveStream(`${whole.files[0]?.name ?? "binlog"}.${suffix}`, uncompressedBytes, (reuseBuffers) => content({ ...call, reuseBuffers }));
   };
   if (saving.status === "running")
     return <Working label="Saving" progress={saving.progress} onCancel={saving.cancel} />;

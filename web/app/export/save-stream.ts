@@ -11,18 +11,30 @@ declare global {
 /** Output from more of the log than this goes straight to a file, where the browser can do that. */
 const LARGE_SOURCE_BYTES = 128 * MIB;
 
+/** Unlike `pipeTo`, this is sure to read a piece only once the last is written. */
+async function writeAll(
+  pieces: ReadableStream<Uint8Array<ArrayBuffer>>,
+  file: FileSystemWritableFileStream,
+): Promise<void> {
+  try {
+    for await (const piece of pieces) await file.write(piece);
+  } catch (error) {
+    await file.abort();
+    throw error;
+  }
+  await file.close();
+}
+
 export async function saveStream(
   name: string,
   sourceBytes: number,
-  content: () => ReadableStream<Uint8Array>,
+  content: (reuseBuffers: boolean) => ReadableStream<Uint8Array<ArrayBuffer>>,
 ): Promise<void> {
   if (sourceBytes > LARGE_SOURCE_BYTES && window.showSaveFilePicker) {
     const file = await window.showSaveFilePicker({ suggestedName: name });
-    const destination = await file.createWritable();
-    await content().pipeTo(destination);
-    return;
+    return writeAll(content(true), await file.createWritable());
   }
   // Browsers keep a large Blob on disk, outside the page's memory.
-  const response = new Response(content(), { headers: { "content-type": "application/octet-stream" } });
+  const response = new Response(content(false), { headers: { "content-type": "application/octet-stream" } });
   download(name, await response.blob());
 }

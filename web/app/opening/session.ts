@@ -9,7 +9,6 @@ import { sought } from "../rows/search-state";
 import { fetchSample, openLog, warmEngine } from "./engine";
 import { describeFiles, sortFiles } from "./files";
 import type { Opened } from "./opened";
-import { rehearse } from "./rehearsal";
 
 export interface Reading {
   state: "reading";
@@ -38,8 +37,9 @@ const CHART_REDRAW_MICROS = 1_000_000;
 
 let attempt = new AbortController();
 
-export function rehearseWhileIdle(): void {
-  void rehearse(attempt.signal);
+/** Aborted once a log is picked. */
+export function whileIdle(): AbortSignal {
+  return attempt.signal;
 }
 
 function stop(): void {

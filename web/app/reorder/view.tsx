@@ -73,7 +73,7 @@ export function ReorderView() {
         <SaveButton
           suffix="trace.jsonl"
           filter={request.filter ?? {}}
-          content={(call) => log.exportTrace(request, call)}
+          content={(options) => log.exportTrace(request, options)}
         >
           Save the trace
         </SaveButton>

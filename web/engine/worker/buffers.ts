@@ -2,17 +2,28 @@ import type { Bytes } from "../messages.ts";
 
 const MOST_KEPT = 32;
 
-/** Buffers for chunks. A fresh one costs a page fault for every 4 KiB, as much as reading into it. */
+/** Buffers to use again. A fresh one costs a page fault for every 4 KiB, which is more than filling it. */
 export class Buffers {
   private readonly spare: ArrayBuffer[] = [];
 
   /** A view of `length` bytes, on `last` if that has not been sent away. */
-  take(length: number, last: Bytes | undefined): Bytes {
-    const buffer = last && last.buffer.byteLength > 0 ? last.buffer : this.spare.pop();
+  take(length: number, last?: Bytes): Bytes {
+    const buffer = last && last.buffer.byteLength > 0 ? last.buffer : this.takeSpare();
     return buffer && buffer.byteLength >= length ? new Uint8Array(buffer, 0, length) : new Uint8Array(length);
   }
 
-  give(buffer: ArrayBuffer): void {
-    if (this.spare.length < MOST_KEPT) this.spare.push(buffer);
+  takeSpare(): ArrayBuffer | undefined {
+    return this.spare.pop();
+  }
+
+  copyOf(bytes: Uint8Array): Bytes {
+    const copy = this.take(bytes.length);
+    copy.set(bytes);
+    return copy;
+  }
+
+  /** Passes over one that has been sent away. */
+  give(buffer: ArrayBuffer | undefined): void {
+    if (buffer && buffer.byteLength > 0 && this.spare.length < MOST_KEPT) this.spare.push(buffer);
   }
 }

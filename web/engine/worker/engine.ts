@@ -51,7 +51,7 @@ export function serveEngine(
       case "cancel":
         return calls.get(message.id)?.surroundings.cancel();
       case "consumed":
-        return calls.get(message.id)?.surroundings.consumed();
+        return calls.get(message.id)?.surroundings.consumed(message.spare);
       case "bytes":
         return calls.get(message.id)?.surroundings.arrivals.push(message.bytes);
     }

@@ -3,8 +3,9 @@
 import { isFailure } from "../error.ts";
 import type { Bytes, FromHelper, ToHelper } from "../messages.ts";
 import { Helper } from "../wasm/binlogscope.js";
+import { Buffers } from "./buffers.ts";
 
-const OUTPUTS_AHEAD = 4;
+const OUTPUTS_AHEAD = 3;
 
 interface Lane {
   helper: Helper;
@@ -14,6 +15,7 @@ interface Lane {
 
 export function serveHelper(engine: MessagePort, memory: WebAssembly.Memory): void {
   const lanes = new Map<number, Lane>();
+  const outputs = new Buffers();
 
   function post(lane: number, output: FromHelper["output"], spare?: ArrayBuffer): void {
     const message: FromHelper = { lane, output, spare, memory: memory.buffer.byteLength };
@@ -25,7 +27,7 @@ export function serveHelper(engine: MessagePort, memory: WebAssembly.Memory): vo
       const job = lane.helper.busy ? undefined : lane.jobs.shift();
       if (job) lane.helper.load(job.batch, job.chunk);
       lane.credits--;
-      post(number, lane.helper.work() as Bytes, job?.chunk.buffer);
+      post(number, lane.helper.work(outputs) as Bytes, job?.chunk.buffer);
     }
   }
 
@@ -44,7 +46,10 @@ export function serveHelper(engine: MessagePort, memory: WebAssembly.Memory): vo
       return lane.helper.free();
     }
     if (message.type === "job") lane.jobs.push(message);
-    if (message.type === "consumed") lane.credits++;
+    if (message.type === "consumed") {
+      lane.credits++;
+      outputs.give(message.spare);
+    }
     work(message.lane, lane);
   }
 

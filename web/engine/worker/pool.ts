@@ -8,12 +8,15 @@ import { Buffers } from "./buffers.ts";
 /** As `crates/wasm/src/host.rs` declares it. */
 export interface HelperPool {
   send(worker: number, batch: Bytes, chunk: Bytes): void;
+  /** The bytes are valid until the next call. */
   receive(worker: number): Promise<Bytes>;
   close(): void;
 }
 
 export class Helpers {
-  readonly buffers = new Buffers();
+  readonly chunks = new Buffers();
+  /** Buffers of outputs that have been read, on their way back to whoever fills the next. */
+  readonly pieces = new Buffers();
   private readonly helpers: { port: Port<ToHelper>; memory: number }[] = [];
   private readonly outputs = new Map<number, Queue<FromHelper["output"]>>();
   private nextLane = 0;
@@ -31,7 +34,7 @@ export class Helpers {
       const helper = { port: port1, memory: 0 };
       port1.onmessage = ({ data }: MessageEvent<FromHelper>) => {
         helper.memory = data.memory;
-        if (data.spare) this.buffers.give(data.spare);
+        this.chunks.give(data.spare);
         this.outputs.get(data.lane)?.push(data.output);
       };
       this.helpers.push(helper);
@@ -52,14 +55,17 @@ export class Helpers {
       this.outputs.set(first + worker, new Queue());
       this.post(worker, { type: "open", lane: first + worker, task, plan });
     }
+    let last: Bytes | undefined;
     return {
       send: (worker, batch, chunk) =>
         this.post(worker, { type: "job", lane: first + worker, batch, chunk }, [batch.buffer, chunk.buffer]),
       receive: async (worker) => {
         const output = (await this.outputs.get(first + worker)?.shift()) ?? new Uint8Array();
         if (isFailure(output)) throw new BinlogError(output);
-        this.post(worker, { type: "consumed", lane: first + worker });
-        return output;
+        this.pieces.give(last?.buffer);
+        const spare = this.pieces.takeSpare();
+        this.post(worker, { type: "consumed", lane: first + worker, spare }, spare && [spare]);
+        return (last = output);
       },
       close: () => {
         for (const worker of workers) {

@@ -33,7 +33,8 @@ export class BlobReader implements Reader {
     let { buffer } = this.buffers.take(length, this.last);
     let filled = 0;
     while (filled < length) {
-      const { value, done } = await this.stream.read(new Uint8Array(buffer, filled, length - filled));
+      const room = new Uint8Array(buffer, filled, length - filled);
+      const { value, done } = await this.stream.read(room, { min: room.length });
       if (!value) throw new DOMException("the stream was cancelled", "AbortError");
       buffer = value.buffer;
       filled += value.length;

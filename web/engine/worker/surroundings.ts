@@ -54,7 +54,8 @@ export class Surroundings {
     this.consumed();
   }
 
-  consumed(): void {
+  consumed(spare?: ArrayBuffer): void {
+    this.helpers.pieces.give(spare);
     this.credits.push(null);
   }
 
@@ -82,8 +83,8 @@ export class Surroundings {
   }
 
   private readerOf(file: number, { blob, path }: FileHandle): Reader {
-    if (blob) return new BlobReader(blob, this.helpers.buffers);
-    if (path !== undefined) return new PathReader(path, this.helpers.buffers);
+    if (blob) return new BlobReader(blob, this.helpers.chunks);
+    if (path !== undefined) return new PathReader(path, this.helpers.chunks);
     const read = async (offset: number, length: number) => {
       this.caller.postMessage({ type: "read", id: this.call.id, file, offset, length });
       const bytes = await this.arrivals.shift();
@@ -130,6 +131,11 @@ export class Surroundings {
     if (!this.cancelled) await this.credits.shift();
     this.checkCancelled();
     this.caller.postMessage({ type: "output", id: this.call.id, bytes }, [bytes.buffer]);
+  }
+
+  /** For bytes that lie in wasm memory. */
+  writeCopy(bytes: Uint8Array): Promise<void> {
+    return this.write(this.helpers.pieces.copyOf(bytes));
   }
 
   spill(bytes: Bytes): Promise<void> {

@@ -1,6 +1,5 @@
 //! The analysis of opening, for a stream that has no end and cannot be read twice.
 
-use binlogscope_decode::value::statement_text;
 use binlogscope_decode::{EventData, Item, QueryKind};
 
 use super::merge::Merger;
@@ -8,10 +7,10 @@ use super::piece::Entry;
 use super::task::IndexTask;
 use crate::error::{Error, Result};
 use crate::index::Index;
-use crate::log::{Log, LogFile};
+use crate::log::{Ddl, Log, LogFile};
 use crate::pipeline::Task;
 use crate::query::Transaction;
-use crate::schema::{Catalog, LoggedStatement};
+use crate::schema::Catalog;
 
 /// The index is emptied once it has this many, so that memory does not grow with the stream.
 const MOST_KEPT: usize = 1024;
@@ -76,14 +75,7 @@ impl Follower {
                 if let (Ok(EventData::Query(query)), Some(group)) = (event.data(), event.group())
                     && query.kind() == QueryKind::Ddl
                 {
-                    let session = query.session();
-                    log.catalog.apply(&LoggedStatement {
-                        transaction: group.number,
-                        schema: &String::from_utf8_lossy(query.schema),
-                        text: &statement_text(query.text, session.client_collation),
-                        sql_mode: session.sql_mode,
-                        server_collation: session.server_collation,
-                    });
+                    log.catalog.apply(&Ddl::of(&query, group.number as usize).statement());
                 }
             }
             _ => {}

@@ -53,7 +53,7 @@ impl Merger {
         let schemas: Vec<u32> =
             piece.schemas.iter().map(|name| self.log.index.schemas.number(name)).collect();
         let mut event_types = &piece.event_types[..];
-        let mut touches = piece.touches.into_iter();
+        let (mut parts, mut touches) = (piece.parts.iter(), piece.touches.into_iter());
         for entry in &piece.entries {
             match *entry {
                 Entry::Begin(offset) => {
@@ -61,7 +61,8 @@ impl Merger {
                     self.group.begin(Position { file: self.file, offset });
                     self.state = State::InGroup;
                 }
-                Entry::Part(ref part) => {
+                Entry::Part => {
+                    let Some(part) = parts.next() else { continue };
                     self.group.add_part(part, self.file, &piece.gtid_sources, &schemas);
                     self.group
                         .event_types

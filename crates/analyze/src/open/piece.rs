@@ -11,6 +11,7 @@ use crate::log::{Ddl, EventPlace, XaAction};
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct IndexPiece {
     pub(super) entries: Vec<Entry>,
+    pub(super) parts: Vec<Part>,
     pub(super) touches: Vec<Touch>,
     pub(super) maps: Vec<MapBytes>,
     pub(super) gtid_sources: Vec<GtidSource>,
@@ -30,7 +31,8 @@ pub(super) struct MapBytes {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) enum Entry {
     Begin(u64),
-    Part(Part),
+    /// The next of the piece's parts.
+    Part,
     Mark(Box<Mark>),
     End,
     Damage(Error),

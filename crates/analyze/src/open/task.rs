@@ -1,6 +1,5 @@
 //! The workers' share of opening a log: counts and sizes rows, and builds no values.
 
-use binlogscope_decode::value::statement_text;
 use binlogscope_decode::{
     Event, EventData, EventType, GtidEvent, GtidSource, Header, Item, Operation, Query, QueryKind, Rows, XaId,
 };
@@ -80,6 +79,7 @@ impl Task for IndexTask {
         state.text_bytes = 0;
         let next = IndexPiece {
             entries: Vec::with_capacity(state.piece.entries.len()),
+            parts: Vec::with_capacity(state.piece.parts.len()),
             touches: Vec::with_capacity(state.piece.touches.len()),
             event_types: Vec::with_capacity(state.piece.event_types.len()),
             ..IndexPiece::default()
@@ -111,7 +111,8 @@ impl State {
     #[inline]
     fn close_part(&mut self) {
         if self.part.events > 0 {
-            self.piece.entries.push(Entry::Part(std::mem::take(&mut self.part)));
+            self.piece.entries.push(Entry::Part);
+            self.piece.parts.push(std::mem::take(&mut self.part));
         }
     }
 
@@ -296,17 +297,10 @@ impl State {
             }
             QueryKind::Ddl => {
                 self.statement(event, query);
-                let session = query.session();
-                let kept = &query.text[..query.text.len().min(MAX_DDL_BYTES)];
-                self.text_bytes += kept.len();
-                let ddl = Ddl {
-                    transaction: 0,
-                    schema: text(query.schema),
-                    text: statement_text(kept, session.client_collation).into_owned(),
-                    sql_mode: session.sql_mode,
-                    server_collation: session.server_collation,
-                };
-                self.mark(Trait::Ddl, Some(Mark::Ddl(ddl)));
+                let mut kept = *query;
+                kept.text = &query.text[..query.text.len().min(MAX_DDL_BYTES)];
+                self.text_bytes += kept.text.len();
+                self.mark(Trait::Ddl, Some(Mark::Ddl(Ddl::of(&kept, 0))));
             }
             _ => {}
         }

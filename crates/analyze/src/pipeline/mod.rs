@@ -1,6 +1,7 @@
 //! Runs a [`Task`] over a log: one serial stage cuts jobs, workers do them, and a bounded ring returns their
 //! pieces in log order. Jobs do not depend on the number of workers, so neither do the pieces.
 
+mod crew;
 mod feeder;
 mod profile;
 mod source;
@@ -21,11 +22,10 @@ use crate::host::{Host, Pool};
 use crate::log::Log;
 use crate::open::Member;
 use crate::query::Selection;
+use crew::Crew;
 use feeder::{Fed, Feeder, Files, Transactions};
 
 const JOBS_PER_WORKER: usize = 3;
-/// A job that carries a larger event is done on the request's own thread: sending it would copy it twice.
-const MAX_SENT_BYTES: usize = 32 << 20;
 
 /// Who does a job.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -47,7 +47,7 @@ pub struct Pipeline<'a, H: Host, T: Task> {
     feeder: Feeder<'a>,
     names: Vec<&'a str>,
     plan: WorkerPlan<T>,
-    workers: usize,
+    crew: Crew,
     here: Option<Worker<T>>,
     pool: Option<H::Pool<T>>,
     ring: VecDeque<Slot>,
@@ -67,13 +67,13 @@ impl<'a, H: Host, T: Task> Pipeline<'a, H, T> {
         let feeder = Feeder::Transactions(Transactions::new(log, selection));
         let names = log.files.iter().map(|file| file.name.as_str()).collect();
         let plan = WorkerPlan { task, fractional_digits: log.fractional_digits.clone() };
-        Self::start(host, feeder, names, plan, host.workers(inflated), bytes)
+        Self::start(host, feeder, names, plan, Crew::for_bytes(host, inflated), bytes)
     }
 
     /// Makes one task see every item in order, on the request's own thread.
     #[must_use]
     pub fn in_one_task(self) -> Self {
-        Self { workers: 1, ..self }
+        Self { crew: Crew::ALONE, ..self }
     }
 
     /// For a caller that reports progress itself, and so must also let the host cancel.
@@ -87,8 +87,8 @@ impl<'a, H: Host, T: Task> Pipeline<'a, H, T> {
         let files = || members.iter().map(|member| &host.files()[member.source]);
         let bytes: Option<u64> = files().map(|file| file.bytes).sum();
         let names = files().map(|file| file.name.as_str()).collect();
-        let workers = host.workers(bytes.unwrap_or(u64::MAX));
-        Self::start(host, Feeder::Files(Files::new(members)), names, plan, workers, bytes.unwrap_or(0))
+        let crew = Crew::for_opening(host, bytes.unwrap_or(u64::MAX));
+        Self::start(host, Feeder::Files(Files::new(members)), names, plan, crew, bytes.unwrap_or(0))
     }
 
     fn start(
@@ -96,7 +96,7 @@ impl<'a, H: Host, T: Task> Pipeline<'a, H, T> {
         feeder: Feeder<'a>,
         names: Vec<&'a str>,
         plan: WorkerPlan<T>,
-        workers: usize,
+        crew: Crew,
         total: u64,
     ) -> Self {
         Self {
@@ -104,7 +104,7 @@ impl<'a, H: Host, T: Task> Pipeline<'a, H, T> {
             feeder,
             names,
             plan,
-            workers,
+            crew,
             here: None,
             pool: None,
             ring: VecDeque::new(),
@@ -113,7 +113,7 @@ impl<'a, H: Host, T: Task> Pipeline<'a, H, T> {
             total,
             reports_progress: true,
             origin: Origin::default(),
-            profile: Profile { workers, ..Profile::default() },
+            profile: Profile::default(),
         }
     }
 
@@ -188,18 +188,18 @@ impl<'a, H: Host, T: Task> Pipeline<'a, H, T> {
     }
 
     pub(crate) fn profile(&self) -> Profile {
-        self.profile
+        Profile { workers: if self.pool.is_some() { self.crew.workers } else { 1 }, ..self.profile }
     }
 
     async fn fill_ring(&mut self) -> Result<()> {
-        let capacity = if self.workers > 1 { self.workers * JOBS_PER_WORKER } else { 1 };
+        let capacity = self.crew.workers * JOBS_PER_WORKER;
         while self.ring.len() < capacity && self.ring.back().is_none_or(|slot| slot.lane != Lane::Here) {
             let chunk = std::mem::take(&mut self.spare_chunk);
             let Some(fed) = self.feeder.next(self.host, chunk, &mut self.profile).await? else { break };
             let lane = self.choose_lane(&fed);
             let mut slot = Slot { lane, job: None, origin: fed.origin };
             if let Lane::Pool(worker) = lane {
-                let pool = self.pool.get_or_insert_with(|| self.host.pool(&self.plan, self.workers));
+                let pool = self.pool.get_or_insert_with(|| self.host.pool(&self.plan, self.crew.workers));
                 self.spare_chunk = pool.send(worker, fed.job);
             } else {
                 slot.job = Some(fed.job);
@@ -213,8 +213,8 @@ impl<'a, H: Host, T: Task> Pipeline<'a, H, T> {
     fn choose_lane(&self, fed: &Fed) -> Lane {
         match self.last_lane {
             last if fed.continues => last,
-            _ if self.workers == 1 || fed.job.batch.carried_bytes() > MAX_SENT_BYTES => Lane::Here,
-            Lane::Pool(last) => Lane::Pool((last + 1) % self.workers),
+            _ if !self.crew.takes(fed) => Lane::Here,
+            Lane::Pool(last) => Lane::Pool((last + 1) % self.crew.workers),
             Lane::Here => Lane::Pool(0),
         }
     }

@@ -1,5 +1,5 @@
+use binlogscope_decode::Item;
 use binlogscope_decode::pipeline::{Batch, Reader};
-use binlogscope_decode::{EventType, Item};
 use rustc_hash::FxHashMap;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -75,7 +75,8 @@ pub struct Worker<T> {
     task: T,
     clock: Clock,
     in_job: bool,
-    inflating: bool,
+    /// Whether the last item lay inside a payload.
+    in_payload: bool,
     /// Picks the timed events at random, as any fixed stride would keep step with some workload.
     dice: u32,
 }
@@ -86,7 +87,7 @@ impl<T: Task> Worker<T> {
         for ((schema, name), digits) in &plan.fractional_digits {
             reader.set_fractional_digits(schema, name, digits);
         }
-        Self { reader, task: plan.task, clock, in_job: false, inflating: false, dice: 1 }
+        Self { reader, task: plan.task, clock, in_job: false, in_payload: false, dice: 1 }
     }
 
     /// Works on `job` until a piece is ready. Pass the same job until an output ends it.
@@ -106,28 +107,44 @@ impl<T: Task> Worker<T> {
         Output { ends_job: !self.in_job || piece.is_err(), piece, profile }
     }
 
+    /// Apart, so that the loop over these keeps its state in registers.
+    #[inline(never)]
+    fn read_plain(&mut self, job: &Job, profile: &mut Profile) -> Result<()> {
+        let (task, mut bytes, mut result) = (&mut self.task, 0, Ok(()));
+        self.reader.visit_plain(&job.batch, &job.chunk, |event| {
+            bytes += event.bytes.len();
+            result = task.item(&Item::Event(event));
+            result.is_ok() && !task.is_full()
+        });
+        profile.rows.bytes += bytes as u64;
+        result
+    }
+
     fn read(&mut self, job: &Job, profile: &mut Profile) -> Result<()> {
         while !self.task.is_full() && profile.rows.bytes < MAX_BYTES_PER_PIECE {
-            self.dice = self.dice.wrapping_mul(1_664_525).wrapping_add(1_013_904_223);
-            let timed_from = (self.inflating && self.dice < u32::MAX / SAMPLE_EVERY).then(self.clock);
-            let item = self.reader.next(&job.batch, &job.chunk);
-            if let Some(from) = timed_from {
-                profile.inflating.seconds += ((self.clock)() - from) * f64::from(SAMPLE_EVERY);
+            if !self.in_payload {
+                self.read_plain(job, profile)?;
+                if self.task.is_full() {
+                    break;
+                }
             }
+            self.dice = self.dice.wrapping_mul(1_664_525).wrapping_add(1_013_904_223);
+            let timed_from = ((self.in_payload || job.batch.has_compression())
+                && self.dice < u32::MAX / SAMPLE_EVERY)
+                .then(self.clock);
+            let item = self.reader.next(&job.batch, &job.chunk);
+            let spent = timed_from.map(|from| ((self.clock)() - from) * f64::from(SAMPLE_EVERY));
             let Some(item) = item else {
                 self.in_job = false;
                 break;
             };
+            self.in_payload = matches!(&item, Item::Event(event) if event.inner_offset.is_some());
             match &item {
                 Item::Event(event) => {
-                    let (kind, bytes) = (event.header.kind, event.bytes.len() as u64);
-                    let inflated = event.inner_offset.is_some() || kind.is_compressed();
-                    profile.rows.bytes += bytes;
-                    profile.inflating.bytes += if inflated { bytes } else { 0 };
-                    // MariaDB gives no warning of a compressed event.
-                    self.inflating = inflated
-                        || kind == EventType::TRANSACTION_PAYLOAD
-                        || (self.inflating && event.format().is_mariadb());
+                    profile.rows.bytes += event.bytes.len() as u64;
+                    if self.in_payload || event.header.kind.is_compressed() {
+                        profile.inflating.add(event.bytes.len() as u64, spent.unwrap_or(0.0));
+                    }
                 }
                 Item::Damage(error) if !T::SEES_DAMAGE => {
                     return Err(Error::file_changed().at(error.offset()));

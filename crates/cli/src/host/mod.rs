@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 use std::time::Instant;
 
-use binlogscope_analyze::{Clock, Error, Host, Result, SourceFile, Task, WorkerPlan, default_workers};
+use binlogscope_analyze::{Clock, Error, Host, Result, SourceFile, Task, WorkerPlan};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use serde::Serialize;
 
@@ -135,9 +135,12 @@ impl Host for NativeHost {
         self.origins.borrow_mut()[file].read(&self.files[file], offset, length, buffer)
     }
 
-    fn workers(&self, bytes: u64) -> usize {
-        let cores = std::thread::available_parallelism().map_or(1, usize::from);
-        self.workers.map_or_else(|| default_workers(bytes, cores), usize::from)
+    fn cores(&self) -> usize {
+        std::thread::available_parallelism().map_or(1, usize::from)
+    }
+
+    fn workers(&self) -> Option<usize> {
+        self.workers.map(usize::from)
     }
 
     fn pool<T: Task>(&self, plan: &WorkerPlan<T>, count: usize) -> Threads<T> {

@@ -143,16 +143,34 @@ impl<'a> Rows<'a> {
     }
 
     /// Counts the rows. Faster than iterating, and fails in the same cases.
+    #[inline(always)]
     pub fn total(&self) -> Result<u64> {
-        if self.head.partial_json || !self.has_all_columns() || self.table.columns.is_empty() {
-            return self.clone().try_fold(0, |count, row| row.map(|_| count + 1));
-        }
-        let (mut input, mut images) = (self.input, 0);
-        while !input.is_empty() {
-            match self.whole_image_length(input.rest()) {
-                Some(length) => input = Cursor::new(&input.rest()[length..]),
-                None => _ = self.image(&mut input, self.head.before, &[]).map_err(|e| self.explain(e))?,
+        let (mut rest, mut images) = (self.input.rest(), 0u32);
+        if self.are_whole() {
+            while let Some(length) = self.whole_image_length(rest) {
+                (rest, images) = (&rest[length..], images + 1);
             }
+        }
+        match self.head.operation {
+            Operation::Update if rest.is_empty() && images % 2 == 0 => Ok((images / 2).into()),
+            Operation::Insert | Operation::Delete if rest.is_empty() => Ok(images.into()),
+            _ => self.clone().count_on(Cursor::new(rest), images.into()),
+        }
+    }
+
+    #[inline(always)]
+    fn are_whole(&self) -> bool {
+        !self.head.partial_json && self.has_all_columns() && !self.table.columns.is_empty()
+    }
+
+    /// Counts the rows from the first image that has a NULL, lacks a column or is faulty.
+    #[inline(never)]
+    fn count_on(mut self, mut input: Cursor<'a>, mut images: u64) -> Result<u64> {
+        if !self.are_whole() {
+            return self.try_fold(0, |count, row| row.map(|_| count + 1));
+        }
+        while !input.is_empty() {
+            self.image(&mut input, self.head.before, &[]).map_err(|error| self.explain(error))?;
             images += 1;
         }
         match self.head.operation {
@@ -187,7 +205,7 @@ impl<'a> Rows<'a> {
         at.checked_add(layout.tail as usize).filter(|&end| end <= bytes.len())
     }
 
-    #[inline]
+    #[inline(always)]
     fn image(&self, input: &mut Cursor<'a>, present: Present<'a>, diffs: &'a [u8]) -> Result<Image<'a>> {
         let mut image = Image { table: self.table, present, diffs, bytes: input.rest() };
         let whole = present.count == self.table.columns.len() && diffs.is_empty();
@@ -199,7 +217,7 @@ impl<'a> Rows<'a> {
         Ok(image)
     }
 
-    #[inline]
+    #[inline(always)]
     fn row(&self, input: &mut Cursor<'a>) -> Result<Row<'a>> {
         let mut row = Row { before: None, after: None };
         if self.head.operation != Operation::Insert {
@@ -285,7 +303,8 @@ impl<'a> Image<'a> {
     }
 
     /// Finds where the image ends, while `bytes` still runs to the end of the event.
-    fn measure(&self) -> Result<usize> {
+    #[inline(never)]
+    fn measure(self) -> Result<usize> {
         let mut cells = self.cells();
         if cells.nulls.len() * 8 < self.present.count {
             return Err(too_short());
@@ -313,10 +332,11 @@ impl<'a> Cells<'a> {
         while self.taken < present.count {
             let column = self.column;
             self.column += 1;
-            let is_json = !diffs.is_empty() && table.columns[column].kind.code == TypeCode::JSON;
-            let is_diff = is_json && bit(diffs, self.json_seen);
-            self.json_seen += usize::from(is_json);
-            if !bit(present.bitmap, column) {
+            let is_diff = !diffs.is_empty() && table.columns[column].kind.code == TypeCode::JSON && {
+                self.json_seen += 1;
+                bit(diffs, self.json_seen - 1)
+            };
+            if present.count < present.width && !bit(present.bitmap, column) {
                 continue;
             }
             let is_null = bit(self.nulls, self.taken);

@@ -18,13 +18,15 @@ struct Mapping {
     group: u64,
 }
 
-/// A word at a time: wasm has no fast `memcmp`.
+/// A word at a time, the last overlapping the one before: wasm has no fast `memcmp`.
 #[inline]
 fn are_equal(a: &[u8], b: &[u8]) -> bool {
-    let ((a_words, a_rest), (b_words, b_rest)) = (a.as_chunks::<8>(), b.as_chunks::<8>());
-    a.len() == b.len()
-        && a_words.iter().zip(b_words).all(|(a, b)| a == b)
-        && a_rest.iter().zip(b_rest).all(|(a, b)| a == b)
+    const WORD: usize = 8;
+    let mut words = a.as_chunks::<WORD>().0.iter().zip(b.as_chunks::<WORD>().0);
+    match (a.last_chunk::<WORD>(), b.last_chunk::<WORD>()) {
+        (Some(a_last), Some(b_last)) => a.len() == b.len() && a_last == b_last && words.all(|(a, b)| a == b),
+        _ => a == b,
+    }
 }
 
 /// What earlier events said that later ones depend on.
@@ -39,13 +41,15 @@ pub(crate) struct Context {
     /// What each table id last stood for. It usually stands for the same again, which one comparison shows.
     ids: FxHashMap<u64, Mapping>,
     groups_begun: u64,
+    /// The id and the slot of the open group's latest table map, which rows nearly always belong to.
+    latest: Option<(u64, u32)>,
 }
 
 impl Context {
     #[inline]
     pub fn begin(&mut self, number: u64, offset: u64) {
         (self.group.number, self.group.offset, self.group.gtid) = (number, offset, None);
-        self.groups_begun += 1;
+        (self.groups_begun, self.latest) = (self.groups_begun + 1, None);
         if self.ids.len() > MOST_IDS_KEPT {
             self.ids = FxHashMap::default();
         }
@@ -71,9 +75,11 @@ impl Context {
             && are_equal(&map.description, description)
         {
             known.group = self.groups_begun;
+            self.latest = Some((id, known.slot));
         } else {
             let slot = self.slot(description)?;
             self.ids.insert(id, Mapping { slot, group: self.groups_begun });
+            self.latest = Some((id, slot));
         }
         Ok(())
     }
@@ -85,16 +91,19 @@ impl Context {
     }
 
     /// Reads a table id and looks it up.
-    #[inline]
+    #[inline(always)]
     pub fn table(&self, input: &mut Cursor) -> Result<&TableMap> {
-        let id = self.table_id(input)?;
-        #[cold]
-        fn unmapped(id: u64) -> Error {
-            Error::malformed(format!("no table map in its transaction has the table id {id}"))
+        match (self.table_id(input)?, self.latest) {
+            (id, Some((latest, slot))) if id == latest => Ok(&self.maps[slot as usize]),
+            (id, _) => self.earlier_table(id),
         }
+    }
+
+    #[inline(never)]
+    fn earlier_table(&self, id: u64) -> Result<&TableMap> {
         match self.ids.get(&id) {
             Some(known) if known.group == self.groups_begun => Ok(&self.maps[known.slot as usize]),
-            _ => Err(unmapped(id)),
+            _ => Err(Error::malformed(format!("no table map in its transaction has the table id {id}"))),
         }
     }
 

@@ -87,42 +87,37 @@ impl Reader {
         self.context.fractional_digits.insert((schema.into(), table.into()), digits.into());
     }
 
-    /// The next item of `batch`, which was split from `chunk`. Pass the same two until it returns `None`.
+    /// A quicker way to the items that come next, as long as they are [verified](Batch::verify) events of one
+    /// group that need nothing done to them. It stops when `visit` returns false. Go on with [`next`](Self::next).
     #[inline(always)]
-    pub fn next<'a>(&'a mut self, batch: &'a Batch, chunk: &'a [u8]) -> Option<Item<'a>> {
-        // Nearly every item is a verified event in the chunk that needs nothing done to it.
-        if let Some(Step::Events(
-            run @ Run { span: Span { carried: None, range }, verified: true, grouped: true, .. },
-        )) = batch.steps.get(self.step)
-            && !self.skipping
-            && self.payload.is_none()
-            && self.joined.is_none()
-            && let rest = &chunk[range.start + self.within..range.end]
-            && let Some(header) = Header::parse(rest)
-            && !header.kind.is_packed()
-        {
-            let (offset, length) = (run.offset + self.within as u64, header.length as usize);
-            let bytes = &rest[..length - self.context.format.checksum_bytes()];
-            self.within += length;
-            if let Err(error) = self.context.learn(header, &bytes[Header::BYTES..]) {
-                self.skipping = true;
-                return Some(Item::Damage(error.at(offset)));
-            }
-            let context = &self.context;
-            return Some(Item::Event(Event {
-                header,
-                offset,
-                inner_offset: None,
-                bytes,
-                grouped: true,
-                context,
-            }));
+    pub fn visit_plain(&mut self, batch: &Batch, chunk: &[u8], mut visit: impl FnMut(Event) -> bool) {
+        let Some(Step::Events(run @ Run { verified: true, grouped: true, .. })) = batch.steps.get(self.step)
+        else {
+            return;
+        };
+        if self.skipping || self.payload.is_some() || self.joined.is_some() {
+            return;
         }
-        self.any_next(batch, chunk)
+        let (events, checksum_bytes) = (batch.bytes(&run.span, chunk), self.context.format.checksum_bytes());
+        let (mut within, mut goes_on) = (self.within, true);
+        while goes_on
+            && let Some(header) = Header::parse(&events[within..])
+            && !header.kind.is_packed()
+            && let bytes = &events[within..within + header.length as usize - checksum_bytes]
+            // `next` fails in the same way, and reports it.
+            && self.context.learn(header, &bytes[Header::BYTES..]).is_ok()
+        {
+            let (offset, context) = (run.offset + within as u64, &self.context);
+            goes_on = visit(Event { header, offset, inner_offset: None, bytes, grouped: true, context });
+            within += header.length as usize;
+        }
+        (self.step, self.within) =
+            if within == events.len() { (self.step + 1, 0) } else { (self.step, within) };
     }
 
+    /// The next item of `batch`, which was split from `chunk`. Pass the same two until it returns `None`.
     #[inline(never)]
-    fn any_next<'a>(&'a mut self, batch: &'a Batch, chunk: &'a [u8]) -> Option<Item<'a>> {
+    pub fn next<'a>(&'a mut self, batch: &'a Batch, chunk: &'a [u8]) -> Option<Item<'a>> {
         let found = self.find(batch, chunk)?;
         let context = &self.context;
         Some(match found {

@@ -1,7 +1,8 @@
 use std::ops::Range;
 
+use super::checksums::Checksums;
 use crate::error::Error;
-use crate::event::{Format, Header};
+use crate::event::Format;
 
 /// What a [`Splitter`](super::Splitter) found in one chunk, for a [`Reader`](crate::pipeline::Reader) to work
 /// through. It refers to the chunk rather than copying it, and holds only events that straddled chunks.
@@ -10,6 +11,7 @@ use crate::event::{Format, Header};
 pub struct Batch {
     pub(crate) steps: Vec<Step>,
     pub(crate) carried: Vec<Carried>,
+    pub(crate) has_compression: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -31,7 +33,7 @@ pub(crate) struct Run {
     pub span: Span,
     pub offset: u64,
     pub grouped: bool,
-    /// Whether the splitter has already had to check their checksums.
+    /// Whether their checksums are checked already, or they have none.
     pub verified: bool,
 }
 
@@ -71,26 +73,22 @@ impl Batch {
         self.carried.iter().map(|carried| carried.0.len()).sum()
     }
 
-    /// Verifies checksums ahead of the reader, so that a caller can time that work. Returns the bytes covered.
+    /// Whether a reader will have something to inflate or to join, which is most of its work.
+    pub fn has_compression(&self) -> bool {
+        self.has_compression
+    }
+
+    /// Verifies all checksums at once, which is faster than the reader does it. Returns the bytes covered.
     /// A mismatch is left for the reader to find and report.
     pub fn verify(&mut self, chunk: &[u8]) -> usize {
         let mut steps = std::mem::take(&mut self.steps);
-        let (mut format, mut covered) = (None, 0);
-        for step in &mut steps {
-            match (step, format) {
-                (Step::Format(next), _) => format = next.checksums.then_some(*next),
-                (Step::Events(run), Some(format)) if !run.verified => {
-                    let mut rest = self.bytes(&run.span, chunk);
-                    covered += rest.len();
-                    while let Some(header) = Header::parse(rest)
-                        && format.verify(&rest[..header.length as usize]).is_ok()
-                    {
-                        rest = &rest[header.length as usize..];
-                    }
-                    run.verified = rest.is_empty();
-                }
-                _ => {}
-            }
+        let (mut checksums, mut covered) = (Checksums::default(), 0);
+        for run in unverified(&mut steps) {
+            checksums.add(self.bytes(&run.span, chunk));
+            covered += run.span.range.len();
+        }
+        if checksums.are_sound() {
+            unverified(&mut steps).for_each(|run| run.verified = true);
         }
         self.steps = steps;
         covered
@@ -114,4 +112,11 @@ impl Batch {
             self.steps.push(Step::Events(event));
         }
     }
+}
+
+fn unverified(steps: &mut [Step]) -> impl Iterator<Item = &mut Run> {
+    steps.iter_mut().filter_map(|step| match step {
+        Step::Events(run) if !run.verified => Some(run),
+        _ => None,
+    })
 }

@@ -2,6 +2,7 @@
 
 use super::batch::{Batch, Run, Span, Step};
 use super::groups::Groups;
+use super::ordinary::Ordinary;
 use super::resync::{self, Expectation, Search};
 use super::role::Role;
 use crate::cursor::Cursor;
@@ -12,7 +13,7 @@ use crate::limits::MAX_EVENT_BYTES;
 use crate::magic::{self, MAGIC, TELLTALE_BYTES};
 
 /// A longer payload is passed on in pieces as it arrives.
-const MAX_WHOLE_PAYLOAD_BYTES: usize = 64 << 10;
+pub(super) const MAX_WHOLE_PAYLOAD_BYTES: usize = 64 << 10;
 const MAX_PAYLOAD_HEAD_BYTES: usize = 256;
 /// In a log whose positions have agreed so far, a longer event that disagrees is not worth waiting for.
 const MAX_DISAGREEING_BYTES: u32 = 16 << 20;
@@ -112,6 +113,25 @@ impl Framer {
         Outcome::Took(0)
     }
 
+    /// Frames the ordinary transactions at the front of the window, and returns their length.
+    #[inline]
+    pub fn ordinary_transactions(&mut self, window: Window, batch: &mut Batch) -> usize {
+        let is_between = matches!(self.state, State::Events) && !self.groups.is_open();
+        let Some(last) = self.last.as_mut().filter(|_| is_between) else { return 0 };
+        // No event in it is then too long.
+        let bytes = &window.bytes[..window.bytes.len().min(window.at + MAX_EVENT_BYTES as usize)];
+        let mut rest = Window { bytes, ..window };
+        while let Some(found) = Ordinary::at_front(rest.rest(), last.end_position, self.format) {
+            let (span, verified) = (rest.span(found.length), !self.format.checksums);
+            self.groups.add_whole(Run { span, offset: self.offset, grouped: true, verified }, batch);
+            batch.has_compression |= found.last.kind == EventType::TRANSACTION_PAYLOAD;
+            *last = found.last;
+            rest.at += found.length;
+            self.offset += found.length as u64;
+        }
+        rest.at - window.at
+    }
+
     #[inline]
     pub fn step(&mut self, window: Window, at_end: bool, batch: &mut Batch) -> Outcome {
         let rest = window.rest();
@@ -181,6 +201,7 @@ impl Framer {
             self.check_header(header, is_first)?;
         }
 
+        batch.has_compression |= header.kind.is_packed();
         let in_pieces = header.kind == EventType::TRANSACTION_PAYLOAD && length > MAX_WHOLE_PAYLOAD_BYTES;
         let needed = if in_pieces { MAX_PAYLOAD_HEAD_BYTES } else { length };
         let Some(event) = rest.get(..needed) else {

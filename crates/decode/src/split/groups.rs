@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use rustc_hash::FxHashSet;
 
-use super::batch::{Batch, Carried, Span, Step};
+use super::batch::{Batch, Carried, Run, Span, Step};
 use super::role::Role;
 use crate::error::{Error, ErrorKind, Result};
 use crate::event::Header;
@@ -95,6 +95,16 @@ impl Groups {
         self.offset = offset;
         self.state = State::Single;
         self.recall.clear();
+    }
+
+    /// Adds a group that starts with a GTID event and ends with a commit. None may be open.
+    #[inline(always)]
+    pub fn add_whole(&mut self, events: Run, batch: &mut Batch) {
+        batch.steps.push(Step::Begin { number: self.next_number, offset: events.offset });
+        batch.steps.push(Step::Events(events));
+        batch.steps.push(Step::End);
+        self.next_number += 1;
+        self.expect_gtids = true;
     }
 
     pub fn abandon(&mut self) {

@@ -5,8 +5,10 @@
 //! turns out damaged, the events after it are still framed right. Any other is verified here first.
 
 mod batch;
+mod checksums;
 mod frame;
 mod groups;
+mod ordinary;
 mod resync;
 mod role;
 
@@ -128,6 +130,7 @@ impl Splitter {
     /// Frames as much as it can, and returns where it stopped.
     fn frame(&mut self, mut window: Window, at_end: bool, batch: &mut Batch) -> usize {
         loop {
+            window.at += self.framer.ordinary_transactions(window, batch);
             match self.framer.step(window, at_end, batch) {
                 Outcome::Took(bytes) => {
                     window.at += bytes;

@@ -34,7 +34,7 @@ impl Groups<'_> {
     }
 }
 
-#[inline]
+#[inline(never)]
 pub(super) fn write(value: &[u8], precision: u8, scale: u8, out: &mut Vec<u8>) -> Result<()> {
     let mut whole = precision.checked_sub(scale).ok_or_else(wrong_size)?;
     let negative = value.first().ok_or_else(wrong_size)? & 0x80 == 0;

@@ -144,8 +144,21 @@ impl ValueFormat {
     /// Appends the text of `value`, the bytes of a [`Cell::Value`](crate::Cell::Value), as UTF-8.
     ///
     /// After an error, `out` may end in part of the value.
-    #[inline]
+    #[inline(always)]
     pub fn write(&self, value: &[u8], out: &mut Vec<u8>) -> Result<Certainty> {
+        // The commonest types have small functions to themselves, which wasm enters and leaves sooner.
+        match *self {
+            Self::Integer { unsigned, zerofill } => number::integer(value, unsigned, zerofill, out),
+            Self::Temporal(kind) => temporal::write(value, kind, out).map(|()| Certainty::Exact),
+            Self::Decimal { precision, scale, zerofill: 0 } => {
+                decimal::write(value, precision, scale, out).map(|()| Certainty::Exact)
+            }
+            _ => self.write_any(value, out),
+        }
+    }
+
+    #[inline(never)]
+    fn write_any(&self, value: &[u8], out: &mut Vec<u8>) -> Result<Certainty> {
         match *self {
             Self::Integer { unsigned, zerofill } => return number::integer(value, unsigned, zerofill, out),
             Self::String { charset, fixed_bytes, compressed: false } => {

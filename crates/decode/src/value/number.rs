@@ -3,47 +3,59 @@
 use super::{Certainty, wrong_size};
 use crate::error::Result;
 
+#[inline(never)]
 pub(super) fn push_integer(number: impl itoa::Integer, out: &mut Vec<u8>) {
     out.extend_from_slice(itoa::Buffer::new().format(number).as_bytes());
 }
 
-/// The two digits of each number below 100.
-static PAIRS: [[u8; 2]; 100] = {
-    let mut pairs = [[0; 2]; 100];
-    let mut number = 0;
-    while number < 100 {
-        pairs[number as usize] = [b'0' + number / 10, b'0' + number % 10];
-        number += 1;
-    }
-    pairs
-};
+const ZEROS: u64 = u64::from_le_bytes(*b"00000000");
 
-/// The last two digits of `number`.
+/// Splits four numbers below 100, in 16 bits each, into their digits, in a byte each. One multiplication
+/// divides all four by ten.
 #[inline(always)]
-pub(super) fn two_digits(number: u32) -> [u8; 2] {
-    PAIRS[(number % 100) as usize]
+fn split_pairs(pairs: u64) -> u64 {
+    let tens = ((pairs * 103) >> 10) & 0x000F_000F_000F_000F;
+    tens | (pairs - 10 * tens) << 8
 }
 
-/// Appends the last `width` digits of `number`, from 1 to 9. Copying a fixed size and cutting it back is
-/// several times faster than copying a few bytes of varying number.
+/// The two digits of each of four numbers below 100, with the first digit in the lowest byte.
+#[inline(always)]
+pub(super) fn digit_pairs([a, b, c, d]: [u64; 4]) -> u64 {
+    split_pairs(a | b << 16 | c << 32 | d << 48) | ZEROS
+}
+
+/// The values of the last eight digits of `number`, with the first in the lowest byte.
+#[inline(always)]
+fn eight_digits(number: u32) -> u64 {
+    let fours = u64::from(number / 10_000 % 10_000) | u64::from(number % 10_000) << 32;
+    let hundreds = ((fours * 10_486) >> 20) & 0x7F_0000_007F;
+    split_pairs(hundreds | (fours - 100 * hundreds) << 16)
+}
+
+/// Copying a fixed size and cutting it back is several times faster than copying a few bytes of varying number.
+#[inline(always)]
+fn push_without(digits: u64, unwanted: usize, out: &mut Vec<u8>) {
+    let end = out.len() + 8 - unwanted;
+    out.extend_from_slice(&((digits | ZEROS) >> (8 * unwanted)).to_le_bytes());
+    out.truncate(end);
+}
+
+/// Appends the last `width` digits of `number`, from 1 to 9.
 #[inline(always)]
 pub(super) fn push_digits(number: u32, width: usize, out: &mut Vec<u8>) {
     if width > 8 {
-        out.push(two_digits(number / 100_000_000)[1]);
+        out.push(b'0' + (number / 100_000_000 % 10) as u8);
     }
-    let (high, low) = (number / 10_000, number % 10_000);
-    let ([a, b], [c, d]) = (two_digits(high / 100), two_digits(high));
-    let ([e, f], [g, h]) = (two_digits(low / 100), two_digits(low));
-    let unwanted = 8_usize.saturating_sub(width);
-    out.extend_from_slice(&(u64::from_le_bytes([a, b, c, d, e, f, g, h]) >> (8 * unwanted)).to_le_bytes());
-    out.truncate(out.len() - unwanted);
+    push_without(eight_digits(number), 8_usize.saturating_sub(width), out);
 }
 
 #[inline(always)]
 pub(super) fn push_unsigned(number: u64, out: &mut Vec<u8>) {
-    match u32::try_from(number) {
-        Ok(small @ ..1_000_000_000) => push_digits(small, small.max(1).ilog10() as usize + 1, out),
-        _ => push_integer(number, out),
+    if number < 100_000_000 {
+        let digits = eight_digits(number as u32);
+        push_without(digits, (digits | 1 << 56).trailing_zeros() as usize / 8, out);
+    } else {
+        push_integer(number, out);
     }
 }
 
@@ -67,12 +79,17 @@ pub(super) fn little_endian(value: &[u8]) -> Result<u64> {
     })
 }
 
-#[inline]
+#[inline(always)]
 pub(super) fn big_endian(value: &[u8]) -> u64 {
-    value.iter().fold(0, |sum, &byte| sum << 8 | u64::from(byte))
+    match *value {
+        [a] => a.into(),
+        [a, b, c, d] => u32::from_be_bytes([a, b, c, d]).into(),
+        [a, b, c, d, e, f, g, h] => u64::from_be_bytes([a, b, c, d, e, f, g, h]),
+        _ => value.iter().fold(0, |sum, &byte| sum << 8 | u64::from(byte)),
+    }
 }
 
-#[inline]
+#[inline(never)]
 pub(super) fn integer(
     value: &[u8],
     unsigned: Option<bool>,
@@ -149,4 +166,16 @@ pub(super) fn vector(value: &[u8], out: &mut Vec<u8>) -> Result<()> {
     }
     out.push(b']');
     Ok(())
+}
+
+#[test]
+fn digits_are_those_of_the_standard_library() {
+    let edges = (0..10).flat_map(|power| [10u32.pow(power) - 1, 10u32.pow(power)]);
+    for number in (0..10_000).map(|four| four * 10_001).chain((0..u32::MAX).step_by(99_991)).chain(edges) {
+        let mut text = Vec::new();
+        push_unsigned(number.into(), &mut text);
+        push_digits(number, 9, &mut text);
+        push_digits(number, 3, &mut text);
+        assert_eq!(text, format!("{number}{:09}{:03}", number % 1_000_000_000, number % 1000).as_bytes());
+    }
 }

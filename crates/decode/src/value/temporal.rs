@@ -4,40 +4,48 @@
 use jiff::Timestamp;
 use jiff::tz::Offset;
 
-use super::number::{big_endian, little_endian, push_digits, two_digits};
+use super::number::{big_endian, digit_pairs, little_endian, push_digits};
 use super::wrong_size;
 use crate::column::{ColumnType, TypeCode};
 use crate::error::Result;
 
 const POWERS_OF_TEN: [u64; 7] = [1, 10, 100, 1000, 10_000, 100_000, 1_000_000];
 
-/// Year, month and day; or hour, minute and second.
+/// Year, month and day; or hour, minute and second. The last two are below 100.
 type Fields = [u64; 3];
+
+/// `11-22-33` from the digits `112233`, with the first in the lowest byte.
+#[inline(always)]
+fn separated(digits: u64, mark: u8) -> [u8; 8] {
+    let marks = u64::from_le_bytes([0, 0, mark, 0, 0, mark, 0, 0]);
+    (digits & 0xFFFF | (digits & 0xFFFF_0000) << 8 | (digits & 0xFFFF_0000_0000) << 16 | marks).to_le_bytes()
+}
 
 #[inline(always)]
 fn push_date([year, month, day]: Fields, out: &mut Vec<u8>) {
-    let [[a, b], [c, d], [e, f], [g, h]] =
-        [year / 100, year, month, day].map(|field| two_digits(field as u32));
-    out.extend_from_slice(&[a, b, c, d, b'-', e, f, b'-', g, h]);
+    let year = year as u32;
+    let digits = digit_pairs([(year / 100 % 100).into(), (year % 100).into(), month, day]);
+    out.extend_from_slice(&(digits as u16).to_le_bytes());
+    out.extend_from_slice(&separated(digits >> 16, b'-'));
 }
 
 #[inline(always)]
-fn push_clock(clock @ [hour, ..]: Fields, out: &mut Vec<u8>) {
+fn push_clock([mut hour, minute, second]: Fields, out: &mut Vec<u8>) {
     if hour >= 100 {
-        out.push(two_digits((hour / 100) as u32)[1]);
+        out.push(b'0' + (hour / 100 % 10) as u8);
+        hour %= 100;
     }
-    let [[a, b], [c, d], [e, f]] = clock.map(|field| two_digits(field as u32));
-    out.extend_from_slice(&[a, b, b':', c, d, b':', e, f]);
+    out.extend_from_slice(&separated(digit_pairs([hour, minute, second, 0]), b':'));
 }
 
-#[inline]
+#[inline(always)]
 fn push_date_time(date: Fields, clock: Fields, out: &mut Vec<u8>) {
     push_date(date, out);
     out.push(b' ');
     push_clock(clock, out);
 }
 
-#[inline]
+#[inline(always)]
 fn push_fraction(fraction: u64, digits: usize, out: &mut Vec<u8>) {
     if digits > 0 {
         out.push(b'.');
@@ -63,7 +71,7 @@ fn packed_clock(packed: u64) -> Fields {
     [packed >> 12, packed >> 6 & 63, packed & 63]
 }
 
-#[inline]
+#[inline(always)]
 fn push_packed_date_time(packed: u64, out: &mut Vec<u8>) {
     push_date_time(packed_date(packed >> 17), packed_clock(packed & 0x1_FFFF), out);
 }
@@ -77,6 +85,7 @@ fn clock_of_seconds(seconds: u64) -> Fields {
     [seconds / 3600, seconds / 60 % 60, seconds % 60]
 }
 
+#[inline(never)]
 fn push_timestamp(seconds: u64, fraction: u64, out: &mut Vec<u8>) -> Result<()> {
     if seconds == 0 && fraction == 0 {
         push_date_time([0; 3], [0; 3], out);
@@ -93,7 +102,7 @@ pub(super) fn year(stored: u8, out: &mut Vec<u8>) {
     push_digits(if stored == 0 { 0 } else { 1900 + u32::from(stored) }, 4, out);
 }
 
-#[inline]
+#[inline(never)]
 pub(super) fn write(value: &[u8], kind: ColumnType, out: &mut Vec<u8>) -> Result<()> {
     let digits = usize::from(kind.meta);
     if digits > 6 || !(3..=8).contains(&value.len()) {
@@ -115,7 +124,7 @@ pub(super) fn write(value: &[u8], kind: ColumnType, out: &mut Vec<u8>) -> Result
 /// Writes up to the seconds, and returns the fraction.
 #[inline]
 fn write_current(value: &[u8], code: TypeCode, fraction_bytes: usize, out: &mut Vec<u8>) -> Result<u64> {
-    let number = value.try_into().map_or_else(|_| big_endian(value), u64::from_be_bytes);
+    let number = big_endian(value);
     let top_bit = 1 << (8 * value.len() - 1);
     let split = |number: u64| (number >> (8 * fraction_bytes), number & ((1 << (8 * fraction_bytes)) - 1));
     Ok(match code {
@@ -138,6 +147,7 @@ fn write_current(value: &[u8], code: TypeCode, fraction_bytes: usize, out: &mut 
 }
 
 /// Writes up to the seconds, and returns the fraction. There are `per_second` units in a second.
+#[inline(never)]
 fn write_mariadb_fractional(value: &[u8], code: TypeCode, per_second: u64, out: &mut Vec<u8>) -> Result<u64> {
     /// One second more than 838:59:59.
     const TIME_BIAS: u64 = 3_020_400;
@@ -161,6 +171,7 @@ fn write_mariadb_fractional(value: &[u8], code: TypeCode, per_second: u64, out: 
     })
 }
 
+#[inline(never)]
 fn write_old(value: &[u8], code: TypeCode, out: &mut Vec<u8>) -> Result<()> {
     let number = little_endian(value)?;
     match code {

@@ -1,13 +1,13 @@
 //! A line of JSON for each row. All that rows share is formatted once, for the table or for the event.
 
 use binlogscope_analyze::schema::{Catalog, DescribedColumn, DescribedTable, TableCache};
-use binlogscope_decode::value::{Certainty, ValueFormat};
+use binlogscope_decode::value::{Certainty, Charset, ValueFormat};
 use binlogscope_decode::{Cell, Error, Event, EventData, Image, TableMap};
 
 use super::{operation_name, statement_time};
 use crate::cell::{resolve, write_text};
 use crate::chosen::{ChosenEvent, Table};
-use crate::json_string::{may_need_escapes, write_json};
+use crate::json_string::{append_if_plain, may_need_escapes, write_json};
 
 /// Writes the same lines from a stream of events, with no index. So it cannot mark what is rolled back later.
 #[derive(Clone, Default)]
@@ -43,6 +43,8 @@ struct JsonColumn {
     short_key: Option<[u8; 32]>,
     /// Whether values can hold any character, where most types have only digits and signs.
     is_text: bool,
+    /// Whether a value of printable ASCII is its own text.
+    keeps_ascii: bool,
 }
 
 impl JsonTable {
@@ -62,6 +64,8 @@ impl JsonTable {
             JsonColumn {
                 short_key,
                 key,
+                keeps_ascii: matches!(column.format, F::String { charset, compressed: false, .. }
+                    if charset.is_none_or(|charset| charset != Charset::BINARY && charset.extends_ascii())),
                 is_text: matches!(column.format, F::String { .. } | F::Enum(_) | F::Set(_) | F::Json),
             }
         };
@@ -152,24 +156,25 @@ impl JsonWriter {
         };
         out.push(b'{');
         for (index, cell) in image.cells() {
-            let JsonColumn { key, short_key, is_text } = &keys[index];
+            let JsonColumn { key, short_key, is_text, keeps_ascii } = &keys[index];
             let start = out.len() + key.len();
             match short_key {
                 Some(padded) => out.extend_from_slice(padded),
                 None => out.extend_from_slice(key),
             }
             out.truncate(start);
-            if let Cell::Null = cell {
-                out.pop();
-                out.extend_from_slice(b"null,");
-                continue;
-            }
-            let cell = resolve(cell, index, before, &mut self.document)?;
-            if write_text(cell, &columns[index], out)? == Some(Certainty::Ambiguous) {
+            let certainty = match cell {
+                Cell::Null => {
+                    out.pop();
+                    out.extend_from_slice(b"null,");
+                    continue;
+                }
+                Cell::Value(value) if !is_text => columns[index].format.write(value, out)?,
+                Cell::Value(value) if *keeps_ascii && append_if_plain(value, out) => Certainty::Exact,
+                _ => self.text((index, cell), before, &columns[index], out)?,
+            };
+            if certainty == Certainty::Ambiguous {
                 self.ambiguous.push(index);
-            }
-            if *is_text && may_need_escapes(&out[start..]) {
-                self.escape(start, out);
             }
             out.extend_from_slice(b"\",");
         }
@@ -178,13 +183,25 @@ impl JsonWriter {
         Ok(())
     }
 
-    /// Writes the text from `start` on again, escaped. Its opening quote is there, and its closing one is not.
-    fn escape(&mut self, start: usize, out: &mut Vec<u8>) {
-        self.unescaped.clear();
-        self.unescaped.extend_from_slice(&out[start..]);
-        out.truncate(start - 1);
-        write_json(&String::from_utf8_lossy(&self.unescaped), out);
-        out.pop();
+    /// Writes a cell that may hold any character. Its opening quote is there, and its closing one is not.
+    #[inline(never)]
+    fn text(
+        &mut self,
+        (index, cell): (usize, Cell),
+        before: Option<&Image>,
+        column: &DescribedColumn,
+        out: &mut Vec<u8>,
+    ) -> Result<Certainty, Error> {
+        let start = out.len();
+        let certainty = write_text(resolve(cell, index, before, &mut self.document)?, column, out)?;
+        if may_need_escapes(&out[start..]) {
+            self.unescaped.clear();
+            self.unescaped.extend_from_slice(&out[start..]);
+            out.truncate(start - 1);
+            write_json(&String::from_utf8_lossy(&self.unescaped), out);
+            out.pop();
+        }
+        Ok(certainty.unwrap_or(Certainty::Exact))
     }
 
     fn list_ambiguous(&mut self, keys: &[JsonColumn], out: &mut Vec<u8>) {

@@ -14,7 +14,8 @@ use crate::chosen::{Distinct, RowChooser, visit_tables};
 use crate::{ExportFormat, ExportRequest};
 pub use json::RowLines;
 
-pub(crate) const PIECE_BYTES: usize = 1 << 20;
+/// In a browser each piece passes through three threads, at a cost that hardly depends on its size.
+const PIECE_BYTES: usize = 3 << 20;
 
 #[derive(Clone, Serialize, Deserialize)]
 enum Lines {
@@ -70,7 +71,7 @@ impl Task for RowsTask {
         let Item::Event(event) = item else { return Ok(()) };
         if self.out.capacity() == 0 {
             // With room for the event that fills the piece, which would else move it.
-            self.out.reserve(PIECE_BYTES + PIECE_BYTES / 4);
+            self.out.reserve(PIECE_BYTES + PIECE_BYTES / 8);
         }
         self.event(event).map_err(|error: Error| error.at(event.offset))
     }

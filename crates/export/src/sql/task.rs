@@ -2,7 +2,6 @@
 
 use binlogscope_analyze::schema::{DescribedTable, NameSource};
 use binlogscope_analyze::{Ddl, FilterOperation, Log, Selection, Task, Trait};
-use binlogscope_decode::value::statement_text;
 use binlogscope_decode::{Event, EventData, EventType, Item, Query, QueryKind, TableMap};
 use serde::{Deserialize, Serialize};
 
@@ -12,8 +11,9 @@ use super::piece::{Setting, SqlPiece, Statements};
 use super::refusal::{Reason, Stop};
 use super::rows_event::RowWriter;
 use crate::chosen::RowChooser;
-use crate::rows::PIECE_BYTES;
 use crate::{ExportFormat, ExportRequest};
+
+const PIECE_BYTES: usize = 1 << 20;
 
 const DEFAULT_PACKET_BYTES: u64 = 1 << 20;
 /// A piece holds a packet, and several pieces are in memory at once.
@@ -103,16 +103,7 @@ impl SqlTask {
         let schema = || String::from_utf8_lossy(query.schema).into_owned();
         let (setting, refusal) = match query.kind() {
             QueryKind::Ddl => {
-                let session = query.session();
-                let text = statement_text(query.text, session.client_collation).into_owned();
-                let ddl = Ddl {
-                    transaction: 0,
-                    schema: schema(),
-                    text,
-                    sql_mode: session.sql_mode,
-                    server_collation: None,
-                };
-                if !self.chooser.filter.admits_ddl(&ddl) {
+                if !self.chooser.filter.admits_ddl(&Ddl::of(query, transaction as usize)) {
                     return Ok(());
                 }
                 (Setting::Ddl, Reason::UndoOfDdl)
