@@ -12,8 +12,8 @@ const MODULES = [
 export const WASM_FOLDER = join(ROOT, "web/engine/wasm");
 export const WASM_FILES = MODULES.map(({ name }) => `${name}_bg.wasm`);
 
-/** Mostly queries and glue. Built for size they load sooner, and the browser optimizes them in half the time. */
-const SMALL_CRATES = ["binlogscope-wasm", "binlogscope-analyze"];
+/** The bindings are mostly glue. Built for size they load sooner. */
+const FOR_SIZE = 'profile.release.package.binlogscope-wasm.opt-level="s"';
 
 const FEATURES = [
   "bulk-memory",
@@ -54,10 +54,6 @@ export function buildWasm(): void {
   const env = wasmEnvironment();
   installWasmBindgen(env);
   const crates = MODULES.flatMap(({ crate }) => ["--package", crate]);
-  const forSize = SMALL_CRATES.flatMap((crate) => [
-    "--config",
-    `profile.release.package.${crate}.opt-level="s"`,
-  ]);
-  run("cargo", ["build", "--release", "--target", WASM_TARGET, "--lib", ...crates, ...forSize], { env });
+  run("cargo", ["build", "--release", "--target", WASM_TARGET, "--lib", ...crates, "--config", FOR_SIZE], { env });
   for (const { crate, name } of MODULES) bind(crate, name, env);
 }

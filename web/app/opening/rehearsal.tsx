@@ -14,8 +14,8 @@ import { OpenedContext } from "./opened";
 import rehearsalUrl from "./rehearsal.binlog?url";
 
 const MAGIC_BYTES = 4;
-/** About 10 MB: enough for the pool of workers, and for the code that runs once per transaction. */
-const REPEATS = 1600;
+/** 18 MB: enough for the pool of workers, and for the queries that pass once over the transactions. */
+const REPEATS = 3200;
 
 async function repeatedLog(): Promise<File> {
   const bytes = new Uint8Array(await (await fetch(rehearsalUrl)).arrayBuffer());

@@ -31,6 +31,7 @@ export const session = new Store<Session>({ state: "idle" });
 export const dumpOutcome = new Store<{ title: string; error?: unknown } | null>(null);
 
 /** Drawing competes with reading for the cores, so a file that opens at once is not drawn twice. */
+const AT_ONCE_MICROS = 800_000;
 const REDRAW_MICROS = 500_000;
 /** Charts cost far more to draw than figures, so they start later and change less often. */
 const CHART_REDRAW_MICROS = 1_000_000;
@@ -76,7 +77,8 @@ async function read(files: File[], dumps: File[]): Promise<void> {
   let preview: Progress["preview"] = null;
   const onProgress = (progress: Progress) => {
     preview = progress.preview ?? preview;
-    if (signal.aborted || elapsed() - shown.micros < REDRAW_MICROS) return;
+    const opensAtOnce = (elapsed() * progress.total) / progress.done < AT_ONCE_MICROS;
+    if (signal.aborted || opensAtOnce || elapsed() - shown.micros < REDRAW_MICROS) return;
     shown = { ...shown, progress: { ...progress, preview }, micros: elapsed() };
     if (shown.micros - chartedAt >= CHART_REDRAW_MICROS) [shown.charted, chartedAt] = [preview, shown.micros];
     session.set(shown);

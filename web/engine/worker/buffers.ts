@@ -1,6 +1,8 @@
 import type { Bytes } from "../messages.ts";
 
 const MOST_KEPT = 32;
+/** Large buffers are multiples of this, so that one fits the next piece too. */
+const STEP_BYTES = 512 << 10;
 
 /** Buffers to use again. A fresh one costs a page fault for every 4 KiB, which is more than filling it. */
 export class Buffers {
@@ -9,7 +11,9 @@ export class Buffers {
   /** A view of `length` bytes, on `last` if that has not been sent away. */
   take(length: number, last?: Bytes): Bytes {
     const buffer = last && last.buffer.byteLength > 0 ? last.buffer : this.takeSpare();
-    return buffer && buffer.byteLength >= length ? new Uint8Array(buffer, 0, length) : new Uint8Array(length);
+    if (buffer && buffer.byteLength >= length) return new Uint8Array(buffer, 0, length);
+    const size = length < STEP_BYTES ? length : Math.ceil(length / STEP_BYTES) * STEP_BYTES;
+    return new Uint8Array(new ArrayBuffer(size), 0, length);
   }
 
   takeSpare(): ArrayBuffer | undefined {

@@ -33,9 +33,10 @@ export class Surroundings {
   private spilled: Spill | undefined;
   private cancelled = false;
   private latest = { done: 0, total: 0 };
-  private pausedAt = performance.now();
+  private readonly startedAt = performance.now();
+  private pausedAt = this.startedAt;
   private progressDue = 0;
-  private previewDue = performance.now() + PREVIEW_EVERY_MS;
+  private previewDue = this.startedAt + PREVIEW_EVERY_MS;
   private previewStartedAt = 0;
 
   constructor(
@@ -117,7 +118,9 @@ export class Surroundings {
 
   wantsPreview(): boolean {
     this.previewStartedAt = performance.now();
-    return this.call.wantsProgress && this.previewStartedAt >= this.previewDue;
+    const { done, total } = this.latest;
+    const isAboutDone = (this.previewStartedAt - this.startedAt) * (total / done - 1) < PREVIEW_EVERY_MS;
+    return this.call.wantsProgress && this.previewStartedAt >= this.previewDue && !isAboutDone;
   }
 
   preview(preview: Preview): void {

@@ -82,7 +82,7 @@ impl Batch {
     /// A mismatch is left for the reader to find and report.
     pub fn verify(&mut self, chunk: &[u8]) -> usize {
         let mut steps = std::mem::take(&mut self.steps);
-        let (mut checksums, mut covered) = (Checksums::default(), 0);
+        let (mut checksums, mut covered) = (Checksums::new(), 0);
         for run in unverified(&mut steps) {
             checksums.add(self.bytes(&run.span, chunk));
             covered += run.span.range.len();

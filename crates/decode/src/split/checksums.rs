@@ -2,9 +2,9 @@
 //! slower than all the rest of opening a log.
 //!
 //! Take an event with its first and last four bytes inverted as a polynomial. It is sound if the CRC's polynomial
-//! divides it, and then so is any sequence of such events. That property survives subtracting a multiple of the
-//! CRC's polynomial, and there is a multiple with only five terms. So plain XORs shorten the sequence to 4,800
-//! bytes, and only these need a CRC. Damage is missed no more often than by one CRC over the whole sequence.
+//! divides it, and then so is any sequence of such events. One multiple of the CRC's polynomial has only five
+//! terms, so dividing the sequence by that takes four XORs. Only the remainder, of 4,800 bytes, needs a CRC.
+//! Damage is missed no more often than by one CRC over the whole sequence.
 
 use crate::event::Header;
 use crate::event::format::CHECKSUM_BYTES;
@@ -13,17 +13,22 @@ use crate::event::format::CHECKSUM_BYTES;
 /// the 128th power. The polynomial is from Sam Russell's "Chorba: A novel CRC32 implementation".
 const DISTANCES: [usize; 4] = [16 * 145, 16 * 183, 16 * 211, 16 * 300];
 const REMAINDER_BYTES: usize = DISTANCES[3];
-/// Events are taken in by this much, which stays in the processor's nearest caches.
-const STRETCH_BYTES: usize = 16 << 10;
-const BLOCK_BYTES: usize = 64;
+/// Less than the least distance, so that bytes can still be inverted before a later one depends on them.
+const STRETCH_BYTES: usize = 2048;
+/// Stays in the processor's nearest cache.
+const WINDOW_BYTES: usize = 24 << 10;
 
-#[derive(Default)]
 pub(super) struct Checksums {
-    /// Ends with the last bytes taken in.
-    sequence: Vec<u8>,
+    /// The latest part of the quotient, up to `end`. It has a byte for each that was taken in.
+    quotient: Vec<u8>,
+    end: usize,
 }
 
 impl Checksums {
+    pub fn new() -> Self {
+        Self { quotient: vec![0; WINDOW_BYTES], end: REMAINDER_BYTES }
+    }
+
     /// Takes in whole events, each with a checksum.
     pub fn add(&mut self, events: &[u8]) {
         let (mut start, mut taken) = (0, 0);
@@ -31,10 +36,9 @@ impl Checksums {
             let end = start + header.length as usize;
             for at in [start, end - CHECKSUM_BYTES] {
                 while taken < at + CHECKSUM_BYTES {
-                    taken += self.take_stretch(&events[taken..]);
+                    taken += self.divide(&events[taken..]);
                 }
-                let from = self.sequence.len() - (taken - at);
-                if let Some(word) = self.sequence[from..].first_chunk_mut() {
+                if let Some(word) = self.quotient[self.end - (taken - at)..].first_chunk_mut() {
                     *word = (!u32::from_le_bytes(*word)).to_le_bytes();
                 }
             }
@@ -43,45 +47,42 @@ impl Checksums {
     }
 
     /// Whether every event so far agrees with its checksum.
-    pub fn are_sound(mut self) -> bool {
-        self.shorten();
+    pub fn are_sound(&self) -> bool {
+        let mut remainder = [0; REMAINDER_BYTES];
+        for distance in DISTANCES {
+            let latest = &self.quotient[self.end - distance..self.end];
+            remainder.iter_mut().zip(latest).for_each(|(sum, byte)| *sum ^= byte);
+        }
         // From this start, and with this result, the library's own two inversions cancel out.
         let mut crc = crc32fast::Hasher::new_with_initial(u32::MAX);
-        crc.update(&self.sequence);
+        crc.update(&remainder);
         crc.finalize() == u32::MAX
     }
 
-    #[inline(never)]
-    fn take_stretch(&mut self, bytes: &[u8]) -> usize {
-        if self.sequence.len() >= REMAINDER_BYTES + STRETCH_BYTES {
-            self.shorten();
+    /// Takes in a stretch from the front of `bytes`, and returns its length.
+    #[inline]
+    fn divide(&mut self, bytes: &[u8]) -> usize {
+        if self.end + STRETCH_BYTES > WINDOW_BYTES {
+            self.quotient.copy_within(self.end - REMAINDER_BYTES..self.end, 0);
+            self.end = REMAINDER_BYTES;
         }
-        let stretch = &bytes[..bytes.len().min(STRETCH_BYTES)];
-        self.sequence.extend_from_slice(stretch);
-        stretch.len()
-    }
-
-    fn shorten(&mut self) {
-        let surplus = self.sequence.len().saturating_sub(REMAINDER_BYTES) / BLOCK_BYTES * BLOCK_BYTES;
-        let (mut rest, mut left) = (&mut self.sequence[..], surplus);
-        while left > 0 {
-            let (lead, behind) = rest.split_at_mut(left.min(DISTANCES[0] / BLOCK_BYTES * BLOCK_BYTES));
-            for distance in DISTANCES {
-                subtract(&mut behind[distance - lead.len()..], lead);
-            }
-            (rest, left) = (behind, left - lead.len());
+        let length = bytes.len().min(STRETCH_BYTES);
+        if let (earlier, next) = self.quotient.split_at_mut(self.end)
+            && let (Some(earlier), Some(next)) = (earlier.last_chunk(), next.first_chunk_mut())
+        {
+            divide_stretch(&bytes[..length], earlier, next);
         }
-        self.sequence.drain(..surplus);
+        self.end += length;
+        length
     }
 }
 
-/// Out of line, the compiler knows that the two do not overlap, and uses vector instructions.
+/// Out of line, the compiler knows that these do not overlap, and uses vector instructions.
 #[inline(never)]
-fn subtract(from: &mut [u8], bytes: &[u8]) {
-    for (from, block) in
-        from.as_chunks_mut::<BLOCK_BYTES>().0.iter_mut().zip(bytes.as_chunks::<BLOCK_BYTES>().0)
-    {
-        *from = std::array::from_fn(|at| from[at] ^ block[at]);
+fn divide_stretch(bytes: &[u8], earlier: &[u8; REMAINDER_BYTES], next: &mut [u8; STRETCH_BYTES]) {
+    let [a, b, c, d] = DISTANCES.map(|distance| REMAINDER_BYTES - distance);
+    for (at, (quotient, byte)) in next.iter_mut().zip(bytes).enumerate() {
+        *quotient = byte ^ earlier[a + at] ^ earlier[b + at] ^ earlier[c + at] ^ earlier[d + at];
     }
 }
 
@@ -101,7 +102,7 @@ mod tests {
     }
 
     fn are_sound(events: &[Vec<u8>], per_run: usize) -> bool {
-        let mut checksums = Checksums::default();
+        let mut checksums = Checksums::new();
         events.chunks(per_run).for_each(|run| checksums.add(&run.concat()));
         checksums.are_sound()
     }
