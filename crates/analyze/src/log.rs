@@ -182,10 +182,7 @@ impl Log {
     /// A transaction's rows by table map, in the order of their first rows event.
     #[inline]
     pub fn touches(&self, id: usize) -> impl Iterator<Item = Touch> {
-        self.index.touch_range(id).map(
-            #[inline(always)]
-            |at| self.index.touch(at),
-        )
+        self.index.touches.of(id)
     }
 
     /// Where a transaction's last event ends. In relay logs that may be a later file.

@@ -17,9 +17,33 @@ enum Distances {
     U64(Box<[u64; BLOCK]>),
 }
 
+/// What some values add up to, and their bounds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Spread {
+    /// Wraps around, as that of times may.
+    pub sum: u64,
+    pub least: u64,
+    pub most: u64,
+}
+
+impl Spread {
+    const EMPTY: Self = Self { sum: 0, least: u64::MAX, most: 0 };
+
+    #[inline(always)]
+    fn and(self, other: Self) -> Self {
+        let (least, most) = (self.least.min(other.least), self.most.max(other.most));
+        Self { sum: self.sum.wrapping_add(other.sum), least, most }
+    }
+
+    #[inline(always)]
+    fn and_value(self, value: u64) -> Self {
+        self.and(Self { sum: value, least: value, most: value })
+    }
+}
+
 #[derive(Debug)]
 struct Block {
-    least: u64,
+    spread: Spread,
     /// Every bit that any value has, which is also a bound above them all.
     bits: u64,
     distances: Distances,
@@ -27,8 +51,9 @@ struct Block {
 
 impl Block {
     fn of(values: &[u64]) -> Self {
-        let widen = |(least, most, bits): (u64, u64, u64), &v: &u64| (least.min(v), most.max(v), bits | v);
-        let (least, most, bits) = values.iter().fold((u64::MAX, 0, 0), widen);
+        let bits = values.iter().fold(0, |bits, value| bits | value);
+        let spread @ Spread { least, most, .. } =
+            values.iter().copied().fold(Spread::EMPTY, Spread::and_value);
         macro_rules! narrowed {
             ($width:ty) => {
                 Box::new(std::array::from_fn(|at| (values[at] - least) as $width))
@@ -41,7 +66,21 @@ impl Block {
             0x1_0000..=0xFFFF_FFFF => Distances::U32(narrowed!(u32)),
             _ => Distances::U64(narrowed!(u64)),
         };
-        Self { least, bits, distances }
+        Self { spread, bits, distances }
+    }
+
+    fn unpack(&self, values: &mut [u64; BLOCK]) {
+        fn widen<T: Copy + Into<u64>>(least: u64, distances: &[T; BLOCK], values: &mut [u64; BLOCK]) {
+            values.iter_mut().zip(distances).for_each(|(value, &distance)| *value = least + distance.into());
+        }
+        let least = self.spread.least;
+        match &self.distances {
+            Distances::Zero => values.fill(least),
+            Distances::U8(distances) => widen(least, distances, values),
+            Distances::U16(distances) => widen(least, distances, values),
+            Distances::U32(distances) => widen(least, distances, values),
+            Distances::U64(distances) => widen(least, distances, values),
+        }
     }
 }
 
@@ -75,7 +114,7 @@ impl Column {
     pub fn get(&self, index: usize) -> u64 {
         let at = index % BLOCK;
         let Some(block) = self.blocks.get(index >> BLOCK_BITS) else { return self.tail[at] };
-        block.least
+        block.spread.least
             + match &block.distances {
                 Distances::Zero => 0,
                 Distances::U8(distances) => distances[at].into(),
@@ -83,6 +122,30 @@ impl Column {
                 Distances::U32(distances) => distances[at].into(),
                 Distances::U64(distances) => distances[at],
             }
+    }
+
+    #[inline(never)]
+    fn unpack(&self, block: usize, values: &mut [u64; BLOCK]) {
+        match self.blocks.get(block) {
+            Some(block) => block.unpack(values),
+            None => values[..self.tail.len()].copy_from_slice(&self.tail),
+        }
+    }
+
+    pub fn scan(&self) -> Scan<'_> {
+        Scan { column: self, block: usize::MAX, values: Box::new([0; BLOCK]) }
+    }
+
+    /// Of the selected values. A block that is selected whole is not looked into.
+    pub fn spread(&self, selection: &Selection) -> Spread {
+        let mut scan = self.scan();
+        (0..=self.blocks.len()).fold(Spread::EMPTY, |spread, at| {
+            let ids = selection.ids_in_words(at * BLOCK..(at + 1) * BLOCK);
+            match self.blocks.get(at) {
+                Some(block) if ids.len() == BLOCK => spread.and(block.spread),
+                _ => ids.map(|id| scan.get(id)).fold(spread, Spread::and_value),
+            }
+        })
     }
 
     /// The selected ids whose value is at least this.
@@ -116,6 +179,29 @@ impl Column {
     }
 }
 
+/// Reads a column at rising places, several times as fast as [`Column::get`]: it unpacks each block once.
+pub(crate) struct Scan<'a> {
+    column: &'a Column,
+    block: usize,
+    values: Box<[u64; BLOCK]>,
+}
+
+impl Scan<'_> {
+    #[inline(always)]
+    pub fn get(&mut self, index: usize) -> u64 {
+        if index >> BLOCK_BITS != self.block {
+            self.block = index >> BLOCK_BITS;
+            self.column.unpack(self.block, &mut self.values);
+        }
+        self.values[index % BLOCK]
+    }
+
+    #[inline(always)]
+    pub fn get_optional(&mut self, index: usize) -> Option<u64> {
+        self.get(index).checked_sub(1)
+    }
+}
+
 #[test]
 fn every_width_returns_what_was_pushed() {
     let spreads = [0, 0xFF, 0x100, 0xFFFF, 0x1_0000, 0xFFFF_FFFF, 1 << 32, u64::MAX - 7];
@@ -126,7 +212,11 @@ fn every_width_returns_what_was_pushed() {
     (0..BLOCK * spreads.len() + 5).for_each(|index| column.push(value(index)));
     assert_eq!(column.len(), BLOCK * spreads.len() + 5);
     assert!((0..column.len()).all(|index| column.get(index) == value(index)));
+    let mut scan = column.scan();
+    assert!((0..column.len()).all(|index| scan.get(index) == value(index)));
     let ids = BLOCK + 9..column.len() - 1;
+    let spread = ids.clone().map(value).fold(Spread::EMPTY, Spread::and_value);
+    assert_eq!(column.spread(&Selection::of_range(ids.clone())), spread);
     assert!(
         column.at_least(&Selection::of_range(ids.clone()), 300).eq(ids.filter(|&index| value(index) >= 300))
     );

@@ -2,16 +2,18 @@
 
 mod column;
 mod interner;
+mod touches;
 mod traits;
 
 use std::collections::BTreeMap;
 
 use binlogscope_decode::{Gtid, GtidSource};
-use serde::{Deserialize, Serialize};
 
 use crate::query::Selection;
-pub(crate) use column::Column;
+pub(crate) use column::{Column, Scan, Spread};
 pub(crate) use interner::Interner;
+pub use touches::Touch;
+use touches::Touches;
 pub use traits::{Trait, Traits};
 
 /// A place in a log.
@@ -20,32 +22,6 @@ pub struct Position {
     /// The file's place in [`Log::files`](crate::Log::files).
     pub file: usize,
     pub offset: u64,
-}
-
-/// One transaction's rows under one table map.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Touch {
-    /// The map's place in [`Log::maps`](crate::Log::maps).
-    pub map: u32,
-    pub inserted: u64,
-    pub updated: u64,
-    pub deleted: u64,
-    /// Of the row images, inflated.
-    pub bytes: u64,
-}
-
-impl Touch {
-    pub fn rows(&self) -> u64 {
-        self.inserted + self.updated + self.deleted
-    }
-
-    #[inline]
-    pub(crate) fn add(&mut self, other: &Self) {
-        self.inserted += other.inserted;
-        self.updated += other.updated;
-        self.deleted += other.deleted;
-        self.bytes += other.bytes;
-    }
 }
 
 /// All that the index has of one transaction, but for its [`Touch`]es. Times are microseconds since 1970.
@@ -103,20 +79,14 @@ pub(crate) struct Index {
     pub gtid_number: Column,
     last_committed: Column,
     sequence_number: Column,
-    commit_id: Column,
+    pub commit_id: Column,
     thread_id: Column,
     /// Traits, then the GTID event's flags, then `EXACT_TIME`.
     flags: Column,
     /// The default database of its last statement, as a number of `schemas`.
     pub schema: Column,
     pub schemas: Interner<String>,
-    /// Where each transaction's touches end in the columns below.
-    touches_end: Column,
-    pub touch_map: Column,
-    touch_inserted: Column,
-    touch_updated: Column,
-    touch_deleted: Column,
-    touch_bytes: Column,
+    pub touches: Touches,
     /// The few transactions, all in relay logs, that other events interrupt or that span files.
     irregular_ends: BTreeMap<usize, Position>,
 }
@@ -154,14 +124,7 @@ impl Index {
         let exact = if record.exact_time { EXACT_TIME } else { 0 };
         self.flags.push(u64::from(record.traits.0) | u64::from(record.gtid_flags) << 16 | exact);
         self.schema.push_optional(schema.map(u64::from));
-        for touch in touches {
-            self.touch_map.push(touch.map.into());
-            self.touch_inserted.push(touch.inserted);
-            self.touch_updated.push(touch.updated);
-            self.touch_deleted.push(touch.deleted);
-            self.touch_bytes.push(touch.bytes);
-        }
-        self.touches_end.push(self.touch_map.len() as u64);
+        self.touches.push(touches);
     }
 
     /// Inlined, so that a caller pays only for the fields that it reads.
@@ -240,21 +203,10 @@ impl Index {
         self.flags.matching(selection, move |flags| Traits(flags as u16).has(one))
     }
 
-    /// The places of a transaction's touches in the touch columns.
+    /// For rising ids, whether their time is exact.
     #[inline]
-    pub fn touch_range(&self, id: usize) -> std::ops::Range<usize> {
-        id.checked_sub(1).map_or(0, |previous| self.touches_end.get(previous) as usize)
-            ..self.touches_end.get(id) as usize
-    }
-
-    #[inline(always)]
-    pub fn touch(&self, at: usize) -> Touch {
-        Touch {
-            map: self.touch_map.get(at) as u32,
-            inserted: self.touch_inserted.get(at),
-            updated: self.touch_updated.get(at),
-            deleted: self.touch_deleted.get(at),
-            bytes: self.touch_bytes.get(at),
-        }
+    pub fn scan_exact_times(&self) -> impl FnMut(usize) -> bool {
+        let mut flags = self.flags.scan();
+        move |id| flags.get(id) & EXACT_TIME != 0
     }
 }

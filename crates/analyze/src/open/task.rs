@@ -78,10 +78,10 @@ impl Task for IndexTask {
         state.pieces_taken += 1;
         state.text_bytes = 0;
         let next = IndexPiece {
-            entries: Vec::with_capacity(state.piece.entries.len()),
-            parts: Vec::with_capacity(state.piece.parts.len()),
-            touches: Vec::with_capacity(state.piece.touches.len()),
-            event_types: Vec::with_capacity(state.piece.event_types.len()),
+            entries: room_like(&state.piece.entries),
+            parts: room_like(&state.piece.parts),
+            touches: room_like(&state.piece.touches),
+            event_types: room_like(&state.piece.event_types),
             ..IndexPiece::default()
         };
         IndexPiece {
@@ -96,6 +96,11 @@ impl IndexTask {
     pub(super) fn last_entry(&self) -> Option<&Entry> {
         self.state.piece.entries.last()
     }
+}
+
+/// The next piece is about as long as the last, and growing would copy it.
+fn room_like<T>(last: &[T]) -> Vec<T> {
+    Vec::with_capacity(last.len() + last.len() / 8)
 }
 
 fn text(bytes: &[u8]) -> String {

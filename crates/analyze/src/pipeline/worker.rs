@@ -111,11 +111,21 @@ impl<T: Task> Worker<T> {
     #[inline(never)]
     fn read_plain(&mut self, job: &Job, profile: &mut Profile) -> Result<()> {
         let (task, mut bytes, mut result) = (&mut self.task, 0, Ok(()));
-        self.reader.visit_plain(&job.batch, &job.chunk, |event| {
-            bytes += event.bytes.len();
-            result = task.item(&Item::Event(event));
-            result.is_ok() && !task.is_full()
-        });
+        self.reader.visit_plain(
+            &job.batch,
+            &job.chunk,
+            #[inline(always)]
+            |item| {
+                if let Item::Event(event) = &item {
+                    bytes += event.bytes.len();
+                }
+                if let Err(error) = task.item(&item) {
+                    result = Err(error);
+                    return false;
+                }
+                !task.is_full()
+            },
+        );
         profile.rows.bytes += bytes as u64;
         result
     }

@@ -200,11 +200,12 @@ impl Log {
 
         if filter.start_time.is_some() || filter.stop_time.is_some() {
             let times = filter.start_time.unwrap_or(0)..filter.stop_time.unwrap_or(u64::MAX);
-            selection.retain(|id| times.contains(&index.time.get(id)));
+            let mut scan = index.time.scan();
+            selection.retain(|id| times.contains(&scan.get(id)));
         }
         if let Some(SizeRange { metric, min, max }) = filter.size {
-            let (column, sizes) = (self.column(metric), min.unwrap_or(0)..=max.unwrap_or(u64::MAX));
-            selection.retain(|id| sizes.contains(&column.get(id)));
+            let (mut scan, sizes) = (self.column(metric).scan(), min.unwrap_or(0)..=max.unwrap_or(u64::MAX));
+            selection.retain(|id| sizes.contains(&scan.get(id)));
         }
         if let Some(set) = Filter::gtids(&filter.include_gtids)? {
             self.retain_by_gtid(&mut selection, &set, true);
@@ -245,10 +246,12 @@ impl Log {
             filter.admits_operation(FilterOperation::Statement) && filter.admits_table(schema, "")
         };
         let schemas: Vec<bool> = index.schemas.values.iter().map(by_statement).collect();
+        let (mut touches, mut default_schemas) = (index.touches.scan(), index.schema.scan());
         selection.retain(|id| {
-            let passes = |at| scope.maps[index.touch_map.get(at) as usize] && scope.admits(&index.touch(at));
-            index.touch_range(id).any(passes)
-                || index.schema.get_optional(id).is_some_and(|schema| {
+            touches
+                .places(id)
+                .any(|at| scope.maps[touches.map(at) as usize] && scope.admits(&touches.touch(at)))
+                || default_schemas.get_optional(id).is_some_and(|schema| {
                     (schemas[schema as usize] && index.traits(id).has(Trait::Statements))
                         || ddl.binary_search(&id).is_ok()
                 })

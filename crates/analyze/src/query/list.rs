@@ -179,7 +179,9 @@ impl Log {
         sorted.take_if(|known| known.order != order || known.window.get(&ranks).is_none());
         let sorted = sorted.get_or_insert_with(|| {
             let by = self.order(request.sort, request.descending);
-            SortedWindow { order, window: Window::around(selection, &ranks, |id| by.value(id)) }
+            let mut scan = by.column.map(Column::scan);
+            let value = |id: usize| scan.as_mut().map_or(id as u64, |scan| scan.get(id)) ^ by.flip;
+            SortedWindow { order, window: Window::around(selection, &ranks, value) }
         });
         sorted.window.get(&ranks).unwrap_or_default().iter().map(|&(_, id)| id).collect()
     }

@@ -7,9 +7,9 @@ use std::ops::Range;
 
 use super::Selection;
 
-const SAMPLE: usize = 1 << 16;
-/// Five standard deviations of a sampled rank, so a bracket all but never needs widening.
-const MARGIN: usize = 640;
+/// The sample grows with the selection, between these, which balances sorting it against sorting the bracket.
+const LEAST_SAMPLE: usize = 1 << 12;
+const MOST_SAMPLE: usize = 1 << 16;
 
 /// A value, then the id that breaks ties.
 pub(super) type Key = (u64, usize);
@@ -28,14 +28,16 @@ impl Window {
     }
 
     /// A window that holds `ranks`, which must lie within the selection's length.
-    pub fn around(selection: &Selection, ranks: &Range<usize>, value: impl Fn(usize) -> u64) -> Self {
-        let stride = selection.len().div_ceil(SAMPLE).max(1);
+    pub fn around(selection: &Selection, ranks: &Range<usize>, mut value: impl FnMut(usize) -> u64) -> Self {
+        let size = (selection.len() / 128).clamp(LEAST_SAMPLE, MOST_SAMPLE);
+        let stride = selection.len().div_ceil(size).max(1);
         let mut sample: Vec<Key> = sampled(selection, stride).map(|id| (value(id), id)).collect();
         sample.sort_unstable();
         if stride == 1 {
             return Self { first_rank: 0, keys: sample };
         }
-        let mut margin = MARGIN;
+        // Five standard deviations of a sampled rank, so a bracket all but never needs widening.
+        let mut margin = 5 * size.isqrt() / 2;
         loop {
             let low = (ranks.start / stride).checked_sub(margin).and_then(|at| sample.get(at).copied());
             let high = sample.get(ranks.end / stride + margin).copied();

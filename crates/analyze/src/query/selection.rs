@@ -121,6 +121,13 @@ impl Iterator for Ids<'_> {
     }
 }
 
+impl Ids<'_> {
+    /// How many are left.
+    pub(crate) fn len(&self) -> usize {
+        self.words.clone().chain([&self.word]).map(|word| word.count_ones() as usize).sum()
+    }
+}
+
 #[test]
 fn a_selection_behaves_as_the_list_of_its_ids() {
     for range in [0..0, 0..1, 63..65, 64..128, 70..1000] {

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::timeline::bucket_count;
 use super::{Filter, Metric, Selection};
 use crate::error::Result;
-use crate::index::Column;
+use crate::index::{Column, Spread};
 use crate::log::Log;
 
 /// The histogram has two bins per doubling; the plot over time has four.
@@ -79,11 +79,8 @@ impl Log {
 
     pub(crate) fn sizes_of(&self, selection: &Selection, metric: Metric, buckets: usize) -> Sizes {
         let (column, times) = (self.column(metric), &self.index.time);
-        let (mut min, mut max, mut first, mut last) = (u64::MAX, 0, u64::MAX, 0);
-        for id in selection.ids() {
-            let (size, time) = (column.get(id), times.get(id));
-            (min, max, first, last) = (min.min(size), max.max(size), first.min(time), last.max(time));
-        }
+        let Spread { least: min, most: max, .. } = column.spread(selection);
+        let Spread { least: first, most: last, .. } = times.spread(selection);
         if selection.is_empty() {
             return Sizes { metric, ..Sizes::default() };
         }
@@ -93,8 +90,9 @@ impl Log {
         let rows = bin(max, PLOT_BITS) - lowest_row + 1;
         let mut cells = vec![SizePoint::default(); buckets * rows];
         let buckets_per_micro = buckets as f64 / (last - first + 1) as f64;
+        let (mut sizes, mut times) = (column.scan(), times.scan());
         for id in selection.ids() {
-            let (size, time) = (column.get(id), times.get(id));
+            let (size, time) = (sizes.get(id), times.get(id));
             fine[bin(size, FINE_BITS) - lowest_fine] += 1;
             let bucket =
                 (((time - first) as i64 as f64 * buckets_per_micro) as u32 as usize).min(buckets - 1);
@@ -137,7 +135,8 @@ fn size_at_rank(selection: &Selection, column: &Column, fine: &[SizeBin], mut ra
         } else if bin.min == bin.max {
             return bin.min;
         } else {
-            let sizes = selection.ids().map(|id| column.get(id));
+            let mut scan = column.scan();
+            let sizes = selection.ids().map(|id| scan.get(id));
             let mut inside: Vec<u64> = sizes.filter(|size| (bin.min..=bin.max).contains(size)).collect();
             return *inside.select_nth_unstable(rank as usize).1;
         }

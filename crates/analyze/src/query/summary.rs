@@ -7,7 +7,7 @@ use super::filter::Scope;
 use super::{Filter, Selection};
 use crate::error::Result;
 use crate::findings::{Finding, findings};
-use crate::index::{Touch, Trait};
+use crate::index::{Column, Touch, Trait};
 use crate::limits::MAX_GTID_RUNS;
 use crate::log::Log;
 use crate::pipeline::Wrapper;
@@ -164,20 +164,17 @@ impl Log {
 
     pub fn totals(&self, selection: &Selection) -> Totals {
         let index = &self.index;
-        let mut totals = Totals { transactions: selection.len(), ..Totals::default() };
-        let (mut first, mut last) = (u64::MAX, 0);
-        for id in selection.ids() {
-            totals.rows += index.rows.get(id);
-            totals.bytes += index.bytes.get(id);
-            totals.uncompressed_bytes += index.uncompressed_bytes.get(id);
-            totals.events += index.events.get(id);
-            let time = index.time.get(id);
-            (first, last) = (first.min(time), last.max(time));
+        let sum = |column: &Column| column.spread(selection).sum;
+        let times = (!selection.is_empty()).then(|| index.time.spread(selection));
+        Totals {
+            transactions: selection.len(),
+            rows: sum(&index.rows),
+            bytes: sum(&index.bytes),
+            uncompressed_bytes: sum(&index.uncompressed_bytes),
+            events: sum(&index.events),
+            start_time: times.map(|times| times.least),
+            end_time: times.map(|times| times.most),
         }
-        if !selection.is_empty() {
-            (totals.start_time, totals.end_time) = (Some(first), Some(last));
-        }
-        totals
     }
 
     fn compression(&self, selection: &Selection) -> Compression {
@@ -216,9 +213,10 @@ impl Log {
                 set.insert(index.gtid_sources.values[source], first..=last);
             }
         };
+        let (mut sources, mut numbers) = (index.gtid_source.scan(), index.gtid_number.scan());
         for id in ids {
-            let Some(source) = index.gtid_source.get_optional(id) else { continue };
-            let number = index.gtid_number.get(id);
+            let Some(source) = sources.get_optional(id) else { continue };
+            let number = numbers.get(id);
             match &mut runs[source as usize] {
                 Some((_, last)) if last.checked_add(1) == Some(number) => *last = number,
                 run => flush(source as usize, run.replace((number, number))),
@@ -237,8 +235,10 @@ impl Log {
             counted_until: usize,
         }
         let mut sums = vec![Sum::default(); self.maps.len()];
+        let mut touches = self.index.touches.scan();
         for id in self.select(filter)?.ids() {
-            for touch in self.touches(id) {
+            for at in touches.places(id) {
+                let touch = touches.touch(at);
                 let sum = &mut sums[self.table_of_map[touch.map as usize] as usize];
                 sum.rows.add(&touch);
                 sum.transactions += usize::from(sum.counted_until <= id);

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Filter, Selection};
 use crate::error::Result;
+use crate::index::Column;
 use crate::limits::MAX_BUCKETS;
 use crate::log::Log;
 
@@ -97,9 +98,10 @@ impl Log {
         let add =
             |sums: &mut Sums, more: Sums| sums.iter_mut().zip(more).for_each(|(sum, more)| *sum += more);
         let mut seconds: Vec<(u64, Sums)> = Vec::new();
+        let [mut times, mut rows, mut bytes] =
+            [&self.index.time, &self.index.rows, &self.index.bytes].map(Column::scan);
         for id in selection.ids() {
-            let (time, sums) =
-                (self.index.time.get(id), [1, self.index.rows.get(id), self.index.bytes.get(id)]);
+            let (time, sums) = (times.get(id), [1, rows.get(id), bytes.get(id)]);
             match seconds.last_mut() {
                 Some((second, known)) if time.wrapping_sub(*second * MICROS) < MICROS => add(known, sums),
                 _ => seconds.push((time / MICROS, sums)),

@@ -98,7 +98,8 @@ pub(crate) struct Numbering<'a> {
 impl<'a> Numbering<'a> {
     pub fn of(log: &'a Log) -> Self {
         let (logged, count) = log.all_gtids.get_or_init(|| {
-            let count = (0..log.len()).filter(|&id| log.index.gtid_source.get_optional(id).is_some()).count();
+            let mut sources = log.index.gtid_source.scan();
+            let count = (0..log.len()).filter(|&id| sources.get_optional(id).is_some()).count();
             (log.gtid_set(&Selection::of_range(0..log.len())), count)
         });
         Self { log, logged, count: *count }

@@ -1,3 +1,4 @@
+use binlogscope_decode::GtidSource;
 use binlogscope_simulate::replication::{
     CommitRecord, GroupCommit, GroupEvidence, GroupResult, GroupSettings,
 };
@@ -5,6 +6,7 @@ use serde::Serialize;
 
 use super::{FSYNC_MICROS, ReplicationReport, ReplicationRequest, check, visit};
 use crate::findings::phrase::{counted, decimal, duration};
+use crate::index::Column;
 use crate::{Host, Log, Result, Selection};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
@@ -17,25 +19,38 @@ pub struct CommitGroups {
     pub exact: bool,
 }
 
-#[inline]
-fn commit(log: &Log, id: usize) -> CommitRecord {
-    let record = log.record(id);
-    let evidence = if super::parallel::has_commit_ids(&record) {
-        GroupEvidence::CommitId(record.commit_id)
-    } else if record.exact_time {
-        GroupEvidence::Timestamp
-    } else {
-        GroupEvidence::Unknown
-    };
-    CommitRecord { transaction: id as u64, time: record.time, bytes: record.bytes, evidence }
+/// Reads the commits of rising ids.
+#[inline(always)]
+fn scan_commits(log: &Log) -> impl FnMut(usize) -> CommitRecord {
+    let index = &log.index;
+    let [mut times, mut bytes, mut sources, mut commit_ids] =
+        [&index.time, &index.bytes, &index.gtid_source, &index.commit_id].map(Column::scan);
+    let mut is_exact = index.scan_exact_times();
+    #[inline(always)]
+    move |id| {
+        let source = sources.get_optional(id).map(|number| &index.gtid_sources.values[number as usize]);
+        let evidence = match source {
+            Some(GtidSource::MariaDb { .. }) => GroupEvidence::CommitId(commit_ids.get_optional(id)),
+            _ if is_exact(id) => GroupEvidence::Timestamp,
+            _ => GroupEvidence::Unknown,
+        };
+        CommitRecord { transaction: id as u64, time: times.get(id), bytes: bytes.get(id), evidence }
+    }
 }
 
+/// Only counts them, since every summary asks.
 pub fn commit_groups(log: &Log, selection: &Selection) -> CommitGroups {
-    let mut model = GroupCommit::new(&GroupSettings::default());
-    selection.ids().for_each(|id| model.push(&commit(log, id)));
-    let result = model.finish();
-    let count = (result.unknown_transactions == 0).then_some(result.groups);
-    CommitGroups { count, exact: result.exact || selection.is_empty() }
+    let (settings, mut commit) = (GroupSettings::default(), scan_commits(log));
+    let (mut count, mut exact, mut last) = (0, true, None);
+    for id in selection.ids() {
+        let next = commit(id);
+        if next.evidence == GroupEvidence::Unknown {
+            return CommitGroups { count: None, exact: false };
+        }
+        exact &= next.evidence != GroupEvidence::Timestamp;
+        count += u64::from(last.replace(next).is_none_or(|last| !settings.groups_together(&last, &next)));
+    }
+    CommitGroups { count: Some(count), exact }
 }
 
 pub async fn group_commit(
@@ -46,8 +61,8 @@ pub async fn group_commit(
     let settings = &request.settings;
     check("the microseconds of a sync", settings.fsync_micros, FSYNC_MICROS)?;
     let selection = log.select(&request.filter)?;
-    let mut model = GroupCommit::new(settings);
-    visit(host, &selection, |id| model.push(&commit(log, id))).await?;
+    let (mut model, mut commit) = (GroupCommit::new(settings), scan_commits(log));
+    visit(host, &selection, |id| model.push(&commit(id))).await?;
     let result = model.finish();
     let (answer, assumptions) = (answer(&result, settings), assumptions(&result, settings));
     Ok(ReplicationReport::new(log, &selection, result, answer, assumptions))

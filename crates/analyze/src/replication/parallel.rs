@@ -16,7 +16,7 @@ const LEAST_TRUSTED_MICROS: u64 = 2 * SECOND;
 const WORTHWHILE: f64 = 1.1;
 
 #[inline]
-pub(super) fn has_commit_ids(record: &Record) -> bool {
+fn has_commit_ids(record: &Record) -> bool {
     record.gtid.is_some_and(|gtid| matches!(gtid.source, GtidSource::MariaDb { .. }))
 }
 

@@ -87,32 +87,45 @@ impl Reader {
         self.context.fractional_digits.insert((schema.into(), table.into()), digits.into());
     }
 
-    /// A quicker way to the items that come next, as long as they are [verified](Batch::verify) events of one
-    /// group that need nothing done to them. It stops when `visit` returns false. Go on with [`next`](Self::next).
+    /// A quicker way to the items that come next, as long as they are groups of [verified](Batch::verify) events
+    /// that need nothing done to them. It stops when `visit` returns false. Go on with [`next`](Self::next).
     #[inline(always)]
-    pub fn visit_plain(&mut self, batch: &Batch, chunk: &[u8], mut visit: impl FnMut(Event) -> bool) {
-        let Some(Step::Events(run @ Run { verified: true, grouped: true, .. })) = batch.steps.get(self.step)
-        else {
-            return;
-        };
-        if self.skipping || self.payload.is_some() || self.joined.is_some() {
-            return;
+    pub fn visit_plain(&mut self, batch: &Batch, chunk: &[u8], mut visit: impl FnMut(Item) -> bool) {
+        let mut goes_on =
+            !self.skipping && self.payload.is_none() && self.joined.is_none() && !self.fragments.are_due();
+        while goes_on {
+            match batch.steps.get(self.step) {
+                Some(&Step::Begin { number, offset }) => {
+                    self.context.begin(number, offset);
+                    self.fragments.reset();
+                    goes_on = visit(Item::Begin(&self.context.group));
+                }
+                Some(Step::Events(run @ Run { verified: true, grouped: true, .. })) => {
+                    let events = batch.bytes(&run.span, chunk);
+                    let (mut within, checksum_bytes) = (self.within, self.context.format.checksum_bytes());
+                    while goes_on
+                        && let Some(header) = Header::parse(&events[within..])
+                        && !header.kind.is_packed()
+                        && let bytes = &events[within..within + header.length as usize - checksum_bytes]
+                        // `next` fails in the same way, and reports it.
+                        && self.context.learn(header, &bytes[Header::BYTES..]).is_ok()
+                    {
+                        let (offset, context) = (run.offset + within as u64, &self.context);
+                        let event =
+                            Event { header, offset, inner_offset: None, bytes, grouped: true, context };
+                        goes_on = visit(Item::Event(event));
+                        within += header.length as usize;
+                    }
+                    if within < events.len() {
+                        self.within = within;
+                        return;
+                    }
+                }
+                Some(Step::End) => goes_on = visit(Item::End(&self.context.group)),
+                _ => return,
+            }
+            (self.step, self.within) = (self.step + 1, 0);
         }
-        let (events, checksum_bytes) = (batch.bytes(&run.span, chunk), self.context.format.checksum_bytes());
-        let (mut within, mut goes_on) = (self.within, true);
-        while goes_on
-            && let Some(header) = Header::parse(&events[within..])
-            && !header.kind.is_packed()
-            && let bytes = &events[within..within + header.length as usize - checksum_bytes]
-            // `next` fails in the same way, and reports it.
-            && self.context.learn(header, &bytes[Header::BYTES..]).is_ok()
-        {
-            let (offset, context) = (run.offset + within as u64, &self.context);
-            goes_on = visit(Event { header, offset, inner_offset: None, bytes, grouped: true, context });
-            within += header.length as usize;
-        }
-        (self.step, self.within) =
-            if within == events.len() { (self.step + 1, 0) } else { (self.step, within) };
     }
 
     /// The next item of `batch`, which was split from `chunk`. Pass the same two until it returns `None`.

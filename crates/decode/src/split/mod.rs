@@ -22,6 +22,9 @@ use crate::event::Format;
 use batch::Carried;
 use frame::{Framer, Outcome, Window};
 
+/// Enough for a megabyte of small transactions.
+const USUAL_STEPS: usize = 2048;
+
 /// Cuts a log into [`Batch`]es. It does little per event, so that one splitter can feed many readers.
 #[derive(Debug, Default)]
 pub struct Splitter {
@@ -56,8 +59,8 @@ impl Splitter {
         if self.framer.is_inside_event() {
             return None;
         }
-        let mut batch =
-            Batch { steps: vec![Step::Reset, Step::Format(self.framer.format)], ..Batch::default() };
+        let mut batch = Batch { steps: Vec::with_capacity(USUAL_STEPS), ..Batch::default() };
+        batch.steps.extend([Step::Reset, Step::Format(self.framer.format)]);
         self.framer.groups.resume(&mut batch);
         Some(batch)
     }

@@ -25,6 +25,21 @@ impl Default for GroupSettings {
     }
 }
 
+impl GroupSettings {
+    /// Whether two commits that follow each other were in one group.
+    #[inline]
+    pub fn groups_together(&self, earlier: &CommitRecord, later: &CommitRecord) -> bool {
+        match (earlier.evidence, later.evidence) {
+            (GroupEvidence::CommitId(Some(one)), GroupEvidence::CommitId(Some(other))) => one == other,
+            (GroupEvidence::Timestamp, GroupEvidence::Timestamp) => {
+                let allowed = self.gap_micros.saturating_add(earlier.bytes / COPIED_BYTES_PER_MICRO);
+                later.time.abs_diff(earlier.time) <= allowed
+            }
+            _ => false,
+        }
+    }
+}
+
 /// What tells the group of a commit.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
@@ -167,7 +182,7 @@ impl GroupCommit {
         self.transactions += 1;
         self.estimated |= commit.evidence == GroupEvidence::Timestamp;
         match &mut self.open {
-            Some(group) if share_a_group(&group.last, commit, self.settings.gap_micros) => {
+            Some(group) if self.settings.groups_together(&group.last, commit) => {
                 group.last = *commit;
                 group.size += 1;
             }
@@ -218,16 +233,5 @@ impl GroupCommit {
             let commits_per_second = ratio(1e6, syncs_per_transaction * self.settings.fsync_micros);
             SyncScenario { grouped, engine_synced, syncs_per_transaction, commits_per_second }
         })
-    }
-}
-
-fn share_a_group(earlier: &CommitRecord, later: &CommitRecord, gap_micros: u64) -> bool {
-    match (earlier.evidence, later.evidence) {
-        (GroupEvidence::CommitId(Some(one)), GroupEvidence::CommitId(Some(other))) => one == other,
-        (GroupEvidence::Timestamp, GroupEvidence::Timestamp) => {
-            let allowed = gap_micros.saturating_add(earlier.bytes / COPIED_BYTES_PER_MICRO);
-            later.time.abs_diff(earlier.time) <= allowed
-        }
-        _ => false,
     }
 }
