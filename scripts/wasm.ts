@@ -54,6 +54,8 @@ export function buildWasm(): void {
   const env = wasmEnvironment();
   installWasmBindgen(env);
   const crates = MODULES.flatMap(({ crate }) => ["--package", crate]);
-  run("cargo", ["build", "--release", "--target", WASM_TARGET, "--lib", ...crates, "--config", FOR_SIZE], { env });
+  run("cargo", ["build", "--release", "--target", WASM_TARGET, "--lib", ...crates, "--config", FOR_SIZE], {
+    env,
+  });
   for (const { crate, name } of MODULES) bind(crate, name, env);
 }

@@ -66,12 +66,22 @@ async function measureOpen({ open }: Stage, workers?: number): Promise<Opened> {
   return { seconds, transactions, memory: profile.memory, workers: profile.workers };
 }
 
+export interface ExportRun {
+  format: Engine.ExportFormat;
+  workers?: number;
+  /** The text of a dump. */
+  schema?: string;
+  /** On unless given, as when the page saves a large export. */
+  reuseBuffers?: boolean;
+}
+
 async function measureExport(
   { open, secondsOf, drain }: Stage,
-  { format, workers }: { format: Engine.ExportFormat; workers?: number },
+  { format, workers, schema, reuseBuffers = true }: ExportRun,
 ): Promise<Exported> {
   const { log, opening } = await open(workers);
-  const seconds = await secondsOf(() => drain(log.export({ format })));
+  if (schema) await log.setSchema(schema);
+  const seconds = await secondsOf(() => drain(log.export({ format }, { reuseBuffers })));
   return { opening, seconds, memory: (await log.profile()).memory };
 }
 
@@ -118,8 +128,8 @@ export class Chromium {
   }
 
   /** Exports a log and throws the output away. The time is without opening; the memory is the peak of both. */
-  export(path: string, format: Engine.ExportFormat, workers?: number): Promise<Exported> {
-    return this.withPackage([path], measureExport, { format, workers });
+  export(path: string, run: ExportRun): Promise<Exported> {
+    return this.withPackage([path], measureExport, run);
   }
 
   async close(): Promise<void> {

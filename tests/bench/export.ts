@@ -4,33 +4,35 @@ import { join } from "node:path";
 import { binlogscope, commandPath, withMySql } from "../servers/harness/index.ts";
 import { benchFile, BULK_SCHEMA } from "./files.ts";
 import { secondsOf, timeMysqlbinlog, timeProgram } from "./native.ts";
-import { alternate, atLeast, seconds, table } from "./report.ts";
+import { alternate, atLeast, noTarget, seconds, table } from "./report.ts";
 import type { Section } from "./section.ts";
 
 /** Every row of bulk as text. Each time includes opening the file. */
 export const rows: Section = async ({ browser, runs }) => {
   const [bulk, command] = [await benchFile("bulk"), commandPath()];
+  const inWasm = async (reuseBuffers: boolean) => {
+    const { opening, seconds } = await browser.export(bulk, { format: "rowsJson", reuseBuffers });
+    return opening + seconds;
+  };
   const time = await alternate(runs, {
     mysqlbinlog: () => timeMysqlbinlog(bulk),
     command: () => timeProgram(command, "rows", "--json", bulk),
-    wasm: async () => {
-      const { opening, seconds } = await browser.export(bulk, "rowsJson");
-      return opening + seconds;
-    },
+    reused: () => inWasm(true),
+    fresh: () => inWasm(false),
   });
-  const row = table("Rows of bulk as JSON", "Time", "`mysqlbinlog -v`", "Speed-up");
-  row(
-    "The command",
-    seconds(time.command),
-    seconds(time.mysqlbinlog),
-    ...atLeast(time.mysqlbinlog / time.command, 8),
-  );
-  row(
-    "Wasm in Chromium",
-    seconds(time.wasm),
-    seconds(time.mysqlbinlog),
-    ...atLeast(time.mysqlbinlog / time.wasm, 4),
-  );
+  const print = table("Rows of bulk as JSON", "Time", "`mysqlbinlog -v`", "Speed-up");
+  const row = (name: string, own: number, target?: number) => {
+    const ratio = time.mysqlbinlog / own;
+    print(
+      name,
+      seconds(own),
+      seconds(time.mysqlbinlog),
+      ...(target ? atLeast(ratio, target) : noTarget(ratio)),
+    );
+  };
+  row("The command", time.command, 8);
+  row("Wasm in Chromium, as the page saves them", time.reused, 4);
+  row("The same without `reuseBuffers`", time.fresh);
 };
 
 const THOUSAND_ROWS = `INSERT INTO shop.customer (email, joined, balance)

@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import { commandPath } from "../servers/harness/index.ts";
 import { benchFile, BULK_SCHEMA } from "./files.ts";
 import { peakMemory } from "./native.ts";
@@ -14,9 +15,11 @@ export const memory: Section = async ({ browser }) => {
 
   row("Open giant-zstd", wasm, (await browser.open([giant])).memory, 64);
   row("Open giant-zstd", resident, await peakMemory(commandPath(), "summary", giant), 64);
-  row("Rows of bulk as JSON", wasm, (await browser.export(bulk, "rowsJson")).memory, 128);
+  row("Rows of bulk as JSON", wasm, (await browser.export(bulk, { format: "rowsJson" })).memory, 128);
   row("Rows of bulk as JSON", resident, await peakMemory(commandPath(), "rows", "--json", bulk), 128);
   // The table was created before the log began, and SQL needs the names of its columns.
+  const schema = readFileSync(BULK_SCHEMA, "utf8");
+  row("Undo SQL for bulk", wasm, (await browser.export(bulk, { format: "undoSql", schema })).memory, 128);
   const undo = ["sql", "--undo", "--schema", BULK_SCHEMA, bulk];
   row("Undo SQL for bulk", resident, await peakMemory(commandPath(), ...undo), 128);
 };

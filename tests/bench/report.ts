@@ -35,7 +35,9 @@ export const atLeast = (value: number, target: number, unit = "x") =>
 export const atMost = (value: number, target: number, unit = "x") =>
   judge(value, `≤ ${figure(target)}`, unit, value <= target);
 
-/** Prints a Markdown table a row at a time. Each row ends in the cells of `atLeast` or `atMost`. */
+export const noTarget = (value: number, unit = "x") => [figure(value) + unit, "none", ""];
+
+/** Prints a Markdown table a row at a time. Each row ends in the cells of one of the above. */
 export function table(...headings: string[]): (...cells: string[]) => void {
   const print = (...cells: string[]) => console.log(`| ${cells.join(" | ")} |`);
   print(...headings, "Target", "Verdict");

@@ -1,3 +1,4 @@
+import type { Filter } from "binlogscope";
 import { strictEqual } from "node:assert";
 import { mkdtempSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
@@ -45,7 +46,7 @@ export const scale: Section = ({ browser, runs }) =>
     );
     row(
       "Wasm memory",
-      `${large.workers} workers, ${figure(large.transactions)} transactions`,
+      `Workers: ${large.workers}. Transactions: ${figure(large.transactions)}`,
       ...judgeMemory(large),
     );
   });
@@ -57,20 +58,27 @@ async function query({ open, secondsOf }: Stage, runs: number) {
   const [first, span] = [startTime ?? 0, (endTime ?? 0) - (startTime ?? 0)];
   const count = 100;
 
+  /** All that the page's overview asks when the filter changes. */
+  const overview = (filter: Filter) =>
+    Promise.all([
+      log.summary(filter),
+      log.timeline({ filter, buckets: 480 }),
+      log.sizes({ filter, buckets: 100 }),
+      log.list({ filter, sort: "bytes", descending: true, count: 6 }),
+      log.list({ filter, sort: "duration", descending: true, count: 6 }),
+    ]);
+
   const requests: Record<string, (run: number) => Promise<unknown>> = {
     Sort: (run) => log.list({ sort: run % 2 ? "bytes" : "duration", descending: true, count }),
     "Scroll to the middle of a sort": (run) =>
       log.list({ sort: run % 2 ? "duration" : "bytes", start: Math.floor(transactions / 2), count }),
-    "Filter by table": (run) =>
-      log.list({ filter: { tables: [tables[run % tables.length]?.name ?? ""] }, count }),
-    "Filter by size": (run) => log.list({ filter: { size: { metric: "bytes", min: 1000 + run } }, count }),
-    "Zoom the timeline": (run) => {
-      const filter = {
+    "Filter the overview by table": (run) => overview({ tables: [tables[run % tables.length]?.name ?? ""] }),
+    "Filter the overview by size": (run) => overview({ size: { metric: "bytes", min: 1000 + run } }),
+    "Zoom the overview": (run) =>
+      overview({
         startTime: Math.round(first + span / (run + 4)),
         stopTime: Math.round(first + span * 0.75),
-      };
-      return log.timeline({ filter, buckets: 1000 });
-    },
+      }),
   };
   const times: Record<string, number[]> = {};
   for (let run = 0; run < runs; run++) {

@@ -1,15 +1,17 @@
-import { readFileSync } from "node:fs";
+import { appendFileSync, copyFileSync, readFileSync, utimesSync } from "node:fs";
 import { expect } from "@playwright/test";
 import {
   SAMPLE,
   answersOf,
   card,
   count,
+  enter,
   expectState,
   figure,
   fixture,
   openLog,
   pick,
+  showView,
   test,
   totalRows,
 } from "./page.ts";
@@ -77,4 +79,15 @@ test("reading can be cancelled, and the page is ready for another file", async (
   await expectState(page, "idle");
   await pick(page, LOG);
   await expect(page.locator("html")).toHaveAttribute("data-rows", String(totalRows(answers)));
+});
+
+test("a log that its server has added to since it was picked is named for that", async ({ page }, info) => {
+  const path = info.outputPath("binlog.000001");
+  copyFileSync(LOG, path);
+  await openLog(page, path);
+  appendFileSync(path, "more");
+  utimesSync(path, new Date(), new Date(Date.now() + 60_000));
+  await showView(page, "Find a row");
+  await enter(page.getByLabel("Value", { exact: true }), "1");
+  await expect(page.getByRole("alert")).toContainText(/copy/i);
 });

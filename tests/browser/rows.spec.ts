@@ -12,6 +12,7 @@ import {
   saved,
   showView,
   test,
+  totalRows,
 } from "./page.ts";
 
 const sample = answersOf("sample");
@@ -88,4 +89,26 @@ test("an export holds what the filter lets through, and a slice opens again", as
   await expect(page.getByRole("dialog").locator("pre")).toContainText("mysqlbinlog");
   await pick(page, await saved(download));
   await expect(page.locator("html")).toHaveAttribute("data-rows", String(inserted));
+});
+
+test("a large export goes straight to a file", async ({ page }) => {
+  // No test can press the picker's buttons. The origin's private file system has the same kind of file.
+  await page.addInitScript(() => {
+    const target = navigator.storage
+      .getDirectory()
+      .then((root) => root.getFileHandle("out", { create: true }));
+    window.showSaveFilePicker = () => target;
+  });
+  const log = readFileSync(SAMPLE);
+  const twice = Buffer.concat([log, log.subarray(4)]);
+  await openLog(page, { name: "twice.binlog", buffer: twice, mimeType: "application/octet-stream" });
+  await page.getByRole("button", { name: "Export", exact: true }).click();
+  await page.getByRole("button", { name: "Download" }).click();
+
+  const savedRows = async () => {
+    const text = await (await (await window.showSaveFilePicker()).getFile()).text();
+    return text.split("\n").filter((line) => line && JSON.parse(line).op).length;
+  };
+  // The file is empty until it is closed.
+  await expect.poll(() => page.evaluate(savedRows), { timeout: 40_000 }).toBe(2 * totalRows(sample));
 });

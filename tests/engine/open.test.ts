@@ -2,6 +2,7 @@ import { createHash } from "node:crypto";
 import { mkdtempSync, openAsBlob, readFileSync, rmSync, truncateSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { setImmediate } from "node:timers/promises";
 import { expect, onTestFinished, test } from "vitest";
 import { built, collect, fixturePath, SAMPLE, serverAnswers } from "./fixtures.ts";
 
@@ -82,6 +83,25 @@ test("an unread export stalls without holding up other calls", async () => {
   await reader.cancel();
   expect((await log.summary()).transactions).toBe(serverAnswers("sample").transactions.length);
 });
+
+test.each([1, 2])(
+  "reused buffers change no byte, and a piece that is taken back is empty (%i)",
+  async (workers) => {
+    const log = await opened(SAMPLE, { workers });
+    for (const format of ["rowsJson", "replaySql"] as const) {
+      const request = { format, filter: { operations: ["insert" as const] } };
+      const owned = await collect(log.export(request));
+      const [hash, lent] = [createHash("sha256"), [] as Uint8Array[]];
+      for await (const piece of log.export(request, { reuseBuffers: true })) {
+        await setImmediate();
+        hash.update(piece);
+        lent.push(piece);
+      }
+      expect(hash.digest("hex")).toBe(createHash("sha256").update(Buffer.concat(owned)).digest("hex"));
+      expect(lent[0]).toHaveLength(0);
+    }
+  },
+);
 
 test("errors have a code, an offset and a next step", async () => {
   const error: unknown = await open(fixturePath("unreadable/mariadb-encrypted.binlog")).catch(

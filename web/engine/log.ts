@@ -30,7 +30,11 @@ export class Log {
     return (await this.#connection.call(this.#call(method, request, options))) as Answer;
   }
 
-  #stream(method: string, request: unknown, options?: StreamOptions): ReadableStream<Uint8Array<ArrayBuffer>> {
+  #stream(
+    method: string,
+    request: unknown,
+    options?: StreamOptions,
+  ): ReadableStream<Uint8Array<ArrayBuffer>> {
     const cancelled = new AbortController();
     const signal = AbortSignal.any([cancelled.signal, ...(options?.signal ? [options.signal] : [])]);
     const pieces = this.#connection.output(this.#call(method, request, { ...options, signal }));

@@ -23,7 +23,9 @@ export function SaveButton({ suffix, filter, content, primary, children }: SaveB
   const saving = useTask<void>();
   const save = async (call: Call) => {
     const { uncompressedBytes } = await summaryQuery.ask(log, filter);
-    await saveStream(`${whole.files[0]?.name ?? "binlog"}.${suffix}`, uncompressedBytes, (reuseBuffers) => content({ ...call, reuseBuffers }));
+    await saveStream(`${whole.files[0]?.name ?? "binlog"}.${suffix}`, uncompressedBytes, (reuseBuffers) =>
+      content({ ...call, reuseBuffers }),
+    );
   };
   if (saving.status === "running")
     return <Working label="Saving" progress={saving.progress} onCancel={saving.cancel} />;

@@ -77,14 +77,15 @@ impl<'a> Files<'a> {
         let source = self.source.get_or_insert_with(|| Source::new(member.source, member.wrapper));
         let (clock, offset) = (host.clock(), self.splitter.offset());
         let started = clock();
-        source.read(host, offset, host.chunk_bytes(), &mut chunk).await?;
+        let length = self.splitter.best_length(host.chunk_bytes());
+        source.read(host, offset, length, &mut chunk).await?;
         let arrived = clock();
 
         let (mut batch, continues) = start_batch(&mut self.splitter);
         self.splitter.feed(&chunk, 0..chunk.len(), &mut batch);
         let mut origin =
             Origin { file: self.file, done: self.done_before + source.file_offset, file_end: None };
-        if chunk.len() < host.chunk_bytes() {
+        if chunk.len() < length {
             self.file += 1;
             self.splitter
                 .end_file(self.members.get(self.file).is_some_and(|next| next.follows_on), &mut batch);
@@ -160,7 +161,7 @@ impl<'a> Transactions<'a> {
         };
         let file = &self.log.files[base.file];
         let readable = if base.file == self.last_end.file { self.last_end.offset } else { file.bytes };
-        let length = enough_bytes.min(readable - base.offset) as usize;
+        let length = self.splitter.best_length(enough_bytes.min(readable - base.offset) as usize);
         self.source.take_if(|(open, _)| *open != base.file);
         let (_, source) = self.source.get_or_insert_with(|| (base.file, self.log.source(base.file)));
         source.read(host, base.offset, length, &mut chunk).await?;

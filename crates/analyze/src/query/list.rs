@@ -93,20 +93,6 @@ pub(super) struct SortedWindow {
     window: Window,
 }
 
-/// Turns a sort order into numbers that rise along it.
-#[derive(Clone, Copy)]
-pub(super) struct Order<'a> {
-    column: Option<&'a Column>,
-    flip: u64,
-}
-
-impl Order<'_> {
-    #[inline(always)]
-    pub fn value(self, id: usize) -> u64 {
-        self.column.map_or(id as u64, |column| column.get(id)) ^ self.flip
-    }
-}
-
 impl Log {
     pub fn transaction(&self, id: usize) -> Transaction {
         let record = self.record(id);
@@ -145,7 +131,8 @@ impl Log {
         }
     }
 
-    pub(super) fn order(&self, sort: SortKey, descending: bool) -> Order<'_> {
+    /// Turns ids into numbers that rise along a sort order. It is quickest for rising ids.
+    pub(super) fn order(&self, sort: SortKey, descending: bool) -> impl FnMut(usize) -> u64 {
         let index = &self.index;
         let column = match sort {
             SortKey::Position => None,
@@ -155,7 +142,8 @@ impl Log {
             SortKey::UncompressedBytes => Some(&index.uncompressed_bytes),
             SortKey::Rows => Some(&index.rows),
         };
-        Order { column, flip: if descending { u64::MAX } else { 0 } }
+        let (mut scan, flip) = (column.map(Column::scan), if descending { u64::MAX } else { 0 });
+        move |id| scan.as_mut().map_or(id as u64, |scan| scan.get(id)) ^ flip
     }
 
     pub fn list(&self, request: &ListRequest) -> Result<TransactionPage> {
@@ -178,9 +166,7 @@ impl Log {
         let sorted = &mut self.cache.borrow_mut().sorted;
         sorted.take_if(|known| known.order != order || known.window.get(&ranks).is_none());
         let sorted = sorted.get_or_insert_with(|| {
-            let by = self.order(request.sort, request.descending);
-            let mut scan = by.column.map(Column::scan);
-            let value = |id: usize| scan.as_mut().map_or(id as u64, |scan| scan.get(id)) ^ by.flip;
+            let value = self.order(request.sort, request.descending);
             SortedWindow { order, window: Window::around(selection, &ranks, value) }
         });
         sorted.window.get(&ranks).unwrap_or_default().iter().map(|&(_, id)| id).collect()

@@ -30,12 +30,12 @@ pub struct Located {
 impl Log {
     pub fn locate(&self, request: &LocateRequest) -> Result<Located> {
         let id = self.find(&request.target)?;
-        let (selection, order) =
+        let (selection, mut value) =
             (self.select(&request.filter)?, self.order(request.sort, request.descending));
-        let key = (order.value(id), id);
+        let key = (value(id), id);
         let rank = selection
             .contains(id)
-            .then(|| selection.ids().filter(|&other| (order.value(other), other) < key).count());
+            .then(|| selection.ids().filter(|&other| (value(other), other) < key).count());
         Ok(Located { transaction: self.transaction(id), rank })
     }
 

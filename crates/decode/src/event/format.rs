@@ -56,7 +56,7 @@ impl Format {
 }
 
 #[inline]
-pub(crate) fn compare(computed: u32, stored: [u8; CHECKSUM_BYTES]) -> Result<()> {
+fn compare(computed: u32, stored: [u8; CHECKSUM_BYTES]) -> Result<()> {
     #[cold]
     fn mismatch(computed: u32, stored: u32) -> Error {
         let cause =

@@ -18,6 +18,7 @@ const STRETCH_BYTES: usize = 2048;
 /// Stays in the processor's nearest cache.
 const WINDOW_BYTES: usize = 24 << 10;
 
+#[derive(Debug)]
 pub(super) struct Checksums {
     /// The latest part of the quotient, up to `end`. It has a byte for each that was taken in.
     quotient: Vec<u8>,
@@ -43,6 +44,18 @@ impl Checksums {
                 }
             }
             start = end;
+        }
+    }
+
+    /// Takes in the first or the last four bytes of an event that arrives in pieces.
+    pub fn add_edge(&mut self, edge: [u8; CHECKSUM_BYTES]) {
+        self.add_middle(&edge.map(|byte| !byte));
+    }
+
+    /// Takes in some of the bytes between those.
+    pub fn add_middle(&mut self, mut bytes: &[u8]) {
+        while !bytes.is_empty() {
+            bytes = &bytes[self.divide(bytes)..];
         }
     }
 

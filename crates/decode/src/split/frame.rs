@@ -1,13 +1,14 @@
 //! Decides what the bytes at the current offset are.
 
 use super::batch::{Batch, Run, Span, Step};
+use super::checksums::Checksums;
 use super::groups::Groups;
 use super::ordinary::Ordinary;
 use super::resync::{self, Expectation, Search};
 use super::role::Role;
 use crate::cursor::Cursor;
 use crate::error::{Error, ErrorKind, Result};
-use crate::event::format::{CHECKSUM_BYTES, compare};
+use crate::event::format::CHECKSUM_BYTES;
 use crate::event::{EventType, Format, FormatDescription, Header, Payload};
 use crate::limits::MAX_EVENT_BYTES;
 use crate::magic::{self, MAGIC, TELLTALE_BYTES};
@@ -51,7 +52,7 @@ enum State {
     Payload {
         offset: u64,
         remaining: usize,
-        checksum: crc32fast::Hasher,
+        checksum: Checksums,
     },
     Searching,
     Refused,
@@ -81,6 +82,12 @@ impl Framer {
     pub fn is_inside_event(&self) -> bool {
         let fragmented = self.last.is_some_and(|last| last.kind == EventType::PARTIAL_ROW_DATA);
         matches!(self.state, State::Payload { .. }) || (fragmented && self.groups.is_open())
+    }
+
+    /// The bytes from `offset` to the end of the payload that is being passed on in pieces.
+    pub fn payload_left(&self) -> Option<usize> {
+        let State::Payload { remaining, .. } = self.state else { return None };
+        Some(remaining + self.format.checksum_bytes())
     }
 
     pub fn start_file(&mut self) {
@@ -311,8 +318,9 @@ impl Framer {
         payload.check_size(remaining)?;
         self.groups.admit(Role::Part, self.offset, batch)?;
 
-        let mut checksum = crc32fast::Hasher::new();
-        checksum.update(head);
+        let mut checksum = Checksums::new();
+        checksum.add_edge(header.seconds.to_le_bytes());
+        checksum.add_middle(&head[CHECKSUM_BYTES..]);
         batch.steps.push(Step::PayloadHead { span: window.span(head.len()), offset: self.offset });
         self.state = State::Payload { offset: self.offset, remaining, checksum };
         self.last = Some(header);
@@ -327,7 +335,7 @@ impl Framer {
         let piece = &rest[..rest.len().min(*remaining)];
         if !piece.is_empty() {
             if self.format.checksums {
-                checksum.update(piece);
+                checksum.add_middle(piece);
             }
             *remaining -= piece.len();
             batch.steps.push(Step::PayloadData(window.span(piece.len())));
@@ -337,7 +345,13 @@ impl Framer {
         let verdict = match rest.get(..needed).map(<[u8]>::first_chunk) {
             None if !at_end => return Outcome::Needs(needed),
             None => Err(Error::new(ErrorKind::Truncated, 0, "the file ends inside a compressed transaction")),
-            Some(Some(&stored)) => compare(checksum.clone().finalize(), stored),
+            Some(Some(&stored)) => {
+                checksum.add_edge(stored);
+                let mismatch = || {
+                    Error::new(ErrorKind::ChecksumMismatch, 0, "a compressed transaction fails its checksum")
+                };
+                checksum.are_sound().then_some(()).ok_or_else(mismatch)
+            }
             Some(None) => Ok(()),
         };
         if let Err(error) = verdict {

@@ -65,6 +65,14 @@ impl Splitter {
         Some(batch)
     }
 
+    /// How much of `most` bytes to feed next. A batch that ends with the payload which it continues lets the
+    /// next be handed over; else a log of large payloads would stay with one reader throughout.
+    pub fn best_length(&self, most: usize) -> usize {
+        self.framer
+            .payload_left()
+            .map_or(most, |left| left.saturating_sub(self.pending.len()).max(1).min(most))
+    }
+
     /// Takes `range` of `chunk` as the next bytes of the file. A batch refers to one chunk only.
     pub fn feed(&mut self, chunk: &[u8], mut range: Range<usize>, batch: &mut Batch) {
         while !self.pending.is_empty() && !range.is_empty() {

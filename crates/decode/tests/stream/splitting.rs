@@ -1,3 +1,5 @@
+use binlogscope_decode::Header;
+use binlogscope_decode::pipeline::Splitter;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::RngSeed;
@@ -66,4 +68,28 @@ proptest! {
         sizes.push(1 + log.len() / 2000);
         prop_assert_eq!(without_void_payloads(decode(cut(&log, &sizes))), without_void_payloads(decode([&log[..]])));
     }
+}
+
+#[test]
+fn a_log_of_large_payloads_is_handed_over_after_each() {
+    const CHUNK_BYTES: usize = 50_000;
+    let original = fixture("mysql84-large-payload.binlog");
+    let is_large =
+        |offset: u64| Header::parse(&original[offset as usize..]).is_some_and(|it| it.length > 64 << 10);
+    let payloads = decode([&original[..]]).into_iter().filter(
+        |seen| matches!(*seen, Seen::Event { offset, inner_offset: None, kind: 40, .. } if is_large(offset)),
+    );
+    let (mut splitter, mut rest, mut ended) = (Splitter::new(), &original[..], 0);
+    while !rest.is_empty() {
+        let batch = splitter.hand_over();
+        let length = splitter.best_length(CHUNK_BYTES);
+        let chunk = rest.split_off(..length.min(rest.len())).unwrap();
+        let continues = batch.is_none();
+        splitter.feed(chunk, 0..chunk.len(), &mut batch.unwrap_or_default());
+        if length < CHUNK_BYTES {
+            assert!(continues && splitter.hand_over().is_some());
+            ended += 1;
+        }
+    }
+    assert!(ended > 0 && ended == payloads.count());
 }
