@@ -16,7 +16,7 @@ export interface Stage {
   drain(stream: AsyncIterable<Uint8Array>): Promise<number>;
 }
 
-export interface Cost {
+interface Cost {
   seconds: number;
   /** The peak wasm memory of all workers together, in bytes. */
   memory: number;
@@ -58,8 +58,8 @@ function watchPage(): { run: Promise<PageRun> } {
   return { run };
 }
 
-async function measureOpen({ open }: Stage, workers?: number): Promise<Opened> {
-  const { log, opening: seconds } = await open(workers);
+async function measureOpen({ open }: Stage): Promise<Opened> {
+  const { log, opening: seconds } = await open();
   const { transactions, problems } = await log.summary();
   if (problems[0]) throw new Error(problems[0].message);
   const profile = await log.profile();
@@ -68,7 +68,6 @@ async function measureOpen({ open }: Stage, workers?: number): Promise<Opened> {
 
 export interface ExportRun {
   format: Engine.ExportFormat;
-  workers?: number;
   /** The text of a dump. */
   schema?: string;
   /** On unless given, as when the page saves a large export. */
@@ -77,9 +76,9 @@ export interface ExportRun {
 
 async function measureExport(
   { open, secondsOf, drain }: Stage,
-  { format, workers, schema, reuseBuffers = true }: ExportRun,
+  { format, schema, reuseBuffers = true }: ExportRun,
 ): Promise<Exported> {
-  const { log, opening } = await open(workers);
+  const { log, opening } = await open();
   if (schema) await log.setSchema(schema);
   const seconds = await secondsOf(() => drain(log.export({ format }, { reuseBuffers })));
   return { opening, seconds, memory: (await log.profile()).memory };
@@ -123,8 +122,8 @@ export class Chromium {
   }
 
   /** The package's `open`, with no page around it. */
-  open(paths: string[], workers?: number): Promise<Opened> {
-    return this.withPackage(paths, measureOpen, workers);
+  open(paths: string[]): Promise<Opened> {
+    return this.withPackage(paths, measureOpen);
   }
 
   /** Exports a log and throws the output away. The time is without opening; the memory is the peak of both. */

@@ -1,8 +1,27 @@
+import type { Filter } from "binlogscope";
 import { commandPath } from "../servers/harness/index.ts";
+import type { Stage } from "./browser.ts";
 import { benchFile } from "./files.ts";
 import { timeProgram } from "./native.ts";
 import { alternate, atLeast, seconds, table } from "./report.ts";
 import type { Section } from "./section.ts";
+
+/** Runs in the browser. The first opening lets it optimize the wasm, which takes a core of its own. */
+async function timeOpening(stage: Stage, workers: number): Promise<number> {
+  const { log } = await stage.open(workers);
+  stage.engine.prewarm();
+  await log.close();
+  await new Promise((started) => setTimeout(started, 1000));
+  return (await stage.open(workers)).opening;
+}
+
+/** Runs in the browser. An export of the first tenth serves the same purpose. */
+async function timeExport({ open, secondsOf, drain, files }: Stage, workers: number): Promise<number> {
+  const { log } = await open(workers);
+  const rows = (filter: Filter) => drain(log.export({ format: "rowsJson", filter }, { reuseBuffers: true }));
+  await rows({ stopPosition: Math.round((files[0]?.size ?? 0) / 10) });
+  return secondsOf(() => rows({}));
+}
 
 /** One worker against two, in the browser and in the command. */
 export const workers: Section = async ({ browser, runs }) => {
@@ -15,14 +34,12 @@ export const workers: Section = async ({ browser, runs }) => {
   const inCommand = (workers: number, ...args: string[]) =>
     timeProgram(command, ...args, `--workers=${workers}`);
 
-  await compare(
-    "Open oltp-zstd in Chromium",
-    async (workers) => (await browser.open([compressed], workers)).seconds,
+  await compare("Open oltp-zstd in Chromium", (workers) =>
+    browser.withPackage([compressed], timeOpening, workers),
   );
   await compare("The same in the command", (workers) => inCommand(workers, "summary", compressed));
-  await compare(
-    "Export the rows of bulk in Chromium",
-    async (workers) => (await browser.export(bulk, { format: "rowsJson", workers })).seconds,
+  await compare("Export the rows of bulk in Chromium", (workers) =>
+    browser.withPackage([bulk], timeExport, workers),
   );
   await compare("The same in the command, opening included", (workers) =>
     inCommand(workers, "rows", "--json", bulk),

@@ -61,7 +61,9 @@ pub trait Host {
         worker: usize,
     ) -> Result<Output<()>> {
         let (bytes, rest) = pool.receive(worker).await?.take_piece()?;
-        self.write(&bytes).await.map(|()| rest)
+        self.write(&bytes).await?;
+        pool.give_back(worker, bytes);
+        Ok(rest)
     }
 
     /// Pushes a block on a stack that lies outside memory.
@@ -81,4 +83,7 @@ pub trait Pool<T: Task> {
 
     /// The worker's next output.
     async fn receive(&mut self, worker: usize) -> Result<Output<T::Piece>>;
+
+    /// Lets the worker use a piece's memory again, which saves faulting in its pages.
+    fn give_back(&mut self, _worker: usize, _piece: T::Piece) {}
 }

@@ -20,11 +20,14 @@ pub trait Task: Clone + Send + Serialize + DeserializeOwned + 'static {
 
     fn item(&mut self, item: &Item) -> Result<()>;
 
-    /// Whether the piece should be taken before the next item. About 1 MiB is a good size.
+    /// Whether the piece should be taken before the next item. A few MiB is a good size.
     fn is_full(&self) -> bool;
 
     /// Also called at the end of each job.
     fn take(&mut self) -> Self::Piece;
+
+    /// Offers the memory of a piece that has been written. It comes right after [`take`](Self::take).
+    fn reuse(&mut self, _piece: Self::Piece) {}
 }
 
 /// All that a worker is made from.
@@ -88,6 +91,11 @@ impl<T: Task> Worker<T> {
             reader.set_fractional_digits(schema, name, digits);
         }
         Self { reader, task: plan.task, clock, in_job: false, in_payload: false, dice: 1 }
+    }
+
+    /// See [`Task::reuse`].
+    pub fn reuse(&mut self, piece: T::Piece) {
+        self.task.reuse(piece);
     }
 
     /// Works on `job` until a piece is ready. Pass the same job until an output ends it.

@@ -83,6 +83,11 @@ impl Task for RowsTask {
     fn take(&mut self) -> ByteBuf {
         ByteBuf::from(std::mem::take(&mut self.out))
     }
+
+    fn reuse(&mut self, piece: ByteBuf) {
+        self.out = piece.into_vec();
+        self.out.clear();
+    }
 }
 
 /// The task, and warnings.
