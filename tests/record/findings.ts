@@ -1,10 +1,8 @@
 /**
  * Records the logs of tests/fixtures/findings: one for each finding, and those of the replication and recovery
  * tests. What the server says about a log is saved beside it.
- *
- *     npx tsx tests/record/findings.ts [mysql] [mariadb] [replica] [large]
  */
-import { copyFile, mkdir, writeFile } from "node:fs/promises";
+import { copyFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { ROOT } from "../../scripts/programs.ts";
@@ -159,15 +157,9 @@ async function recordLarge(server: MySql): Promise<void> {
   await capture("zstd", ["--quiet", "--force", log, "-o", `${logPath("mysql84-past-4-gib")}.zst`]);
 }
 
-const RECORDINGS: Record<string, () => Promise<void>> = {
-  mysql: () => withMySql("mysql84", [], recordMySql),
-  mariadb: () => withMySql("mariadb", [], recordMariaDb),
-  replica: recordReplica,
-  large: () => withMySql("mysql84", [], recordLarge),
+export const FINDINGS_RECORDINGS = {
+  "findings-mysql": () => withMySql("mysql84", [], recordMySql),
+  "findings-mariadb": () => withMySql("mariadb", [], recordMariaDb),
+  "findings-replica": recordReplica,
+  "findings-large": () => withMySql("mysql84", [], recordLarge),
 };
-
-await mkdir(FOLDER, { recursive: true });
-const wanted = process.argv.slice(2);
-for (const [name, recording] of Object.entries(RECORDINGS)) {
-  if (wanted.length === 0 || wanted.includes(name)) await recording();
-}

@@ -1,4 +1,5 @@
 import { chooseSteps, runScript } from "../../scripts/script.ts";
+import { FINDINGS_RECORDINGS } from "./findings.ts";
 import {
   recordCompression,
   recordGtidKinds,
@@ -29,6 +30,7 @@ const RECORDINGS = {
   reorder: recordReorder,
   unreadable: recordUnreadable,
   "old-temporal": recordOldTemporal,
+  ...FINDINGS_RECORDINGS,
 };
 
 await runScript(async () => {

@@ -132,8 +132,9 @@ export class Connection {
         call.signal?.throwIfAborted();
         if (this.ended) throw this.ended;
         this.send({ type: "consumed", id, spare }, spare && [spare]);
-        if (call.reuseBuffers) spare = bytes.buffer;
         yield bytes;
+        // The reader may have sent it away.
+        spare = call.reuseBuffers && bytes.length > 0 ? bytes.buffer : undefined;
       }
       if (failed) throw failed.reason;
     } finally {

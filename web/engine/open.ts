@@ -12,7 +12,7 @@ const MOST_WARM_HELPERS = 4;
 export interface OpenOptions extends Assets, CallOptions {
   /** The output of `mysqldump --no-data`, for column names and keys. */
   schema?: OneOrMany<Schema>;
-  /** How many workers decode. By default one per core up to 8, and one for a small log. */
+  /** How many workers decode. By default up to one per core and at most 8, as far as the log is worth it. */
   workers?: number;
 }
 

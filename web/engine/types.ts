@@ -146,7 +146,11 @@ export type EngineComparison = { answer: string, state: EngineState, replay: Rep
 /**
  * GTIDs that the engine lacks and the log only mentions. For MariaDB, a star stands for the server id.
  */
-notInTheseFiles: string, onlyInEngine: string, };
+notInTheseFiles: string,
+/**
+ * GTIDs that the engine lacks and that fall in a damaged stretch of the log, spelled in the same way.
+ */
+unreadable: string, onlyInEngine: string, };
 
 export type EngineRequest = Partial<{
 /**
@@ -605,7 +609,7 @@ count?: number, }>;
 
 export type LocateRequest = Partial<{
 /**
- * A GTID, any byte offset, or `file:offset`.
+ * A GTID, `file:offset` for any of its bytes, only the offset if there is one file, or `#` and its id plus one.
  */
 target: string, filter: Filter, sort: SortKey, descending: boolean, }>;
 

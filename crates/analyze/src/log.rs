@@ -43,6 +43,8 @@ pub struct Log {
 #[derive(Clone, Debug, Default)]
 pub struct LogFile {
     pub name: String,
+    /// Where a shell finds it, if that is known.
+    pub path: Option<String>,
     /// Its place in [`Host::files`](crate::Host::files).
     pub source: usize,
     pub wrapper: Option<Wrapper>,
@@ -66,6 +68,10 @@ pub struct LogFile {
 }
 
 impl LogFile {
+    pub fn path_or_name(&self) -> &str {
+        self.path.as_ref().unwrap_or(&self.name)
+    }
+
     /// The layout of the event at `offset`.
     pub fn format_at(&self, offset: u64) -> Format {
         let earlier = &self.formats[..self.formats.partition_point(|&(start, _)| start < offset)];

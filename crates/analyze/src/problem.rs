@@ -1,6 +1,10 @@
+use std::ops::Range;
+
+use rustc_hash::FxHashSet;
 use serde::Serialize;
 
 use crate::error::Error;
+use crate::{Log, Position};
 
 /// A fault in a log, or a notice about it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -20,6 +24,22 @@ pub struct Problem {
     /// The commit times of the sound transactions on either side.
     pub start_time: Option<u64>,
     pub end_time: Option<u64>,
+}
+
+impl Log {
+    /// The stretches that could not be read, each with its cause.
+    pub fn skipped(&self) -> impl Iterator<Item = (Range<Position>, &Problem)> {
+        self.problems.iter().filter_map(|problem| {
+            let file = self.files.iter().position(|file| Some(&file.name) == problem.file.as_ref())?;
+            let at = |offset: Option<u64>| Position { file, offset: offset.unwrap_or(problem.offset) };
+            Some((at(problem.start_offset)..at(problem.end_offset), problem))
+        })
+    }
+
+    /// The ids of the transactions that come first after such a stretch.
+    pub fn after_damage(&self) -> FxHashSet<usize> {
+        self.skipped().map(|(stretch, _)| self.index.first_from(stretch.start)).collect()
+    }
 }
 
 impl From<Error> for Problem {

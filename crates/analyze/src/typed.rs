@@ -96,6 +96,11 @@ pub fn format_time(micros: u64) -> String {
     )
 }
 
+/// As [`format_time`], without the fraction.
+pub fn format_second(micros: u64) -> String {
+    format_time(micros - micros % 1_000_000)
+}
+
 /// `1.5 MiB`
 pub fn format_bytes(bytes: u64) -> String {
     bytesize::ByteSize(bytes).display().iec().to_string()

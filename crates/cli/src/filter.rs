@@ -28,6 +28,9 @@ fn gtid_set(text: &str) -> Result<String, &'static str> {
 #[derive(clap::Args, Clone, Debug, Default)]
 #[command(next_help_heading = "Filter")]
 pub struct FilterArgs {
+    /// Only the transaction with this GTID or at this position (OFFSET or FILE:OFFSET)
+    #[arg(long, value_name = "GTID|POSITION")]
+    pub at: Option<String>,
     /// Transactions that start at or after this offset of the first file
     #[arg(long, value_name = "OFFSET", value_parser = typed(parse_count))]
     start_position: Option<u64>,
@@ -55,7 +58,7 @@ pub struct FilterArgs {
     /// Changes of these kinds: insert, update, delete, ddl, statement
     #[arg(long, value_name = "KIND", value_delimiter = ',', value_parser = by_name::<FilterOperation>)]
     operation: Vec<FilterOperation>,
-    /// Transactions of at least this size, such as 10MB
+    /// Transactions of at least this size, such as 10MB; as stored, unless --size-in says otherwise
     #[arg(long, value_name = "SIZE", value_parser = typed(parse_size))]
     min_size: Option<u64>,
     /// Transactions of at most this size
@@ -67,6 +70,11 @@ pub struct FilterArgs {
 }
 
 impl FilterArgs {
+    pub fn is_empty(&self) -> bool {
+        self.at.is_none() && self.to_filter() == Filter::default()
+    }
+
+    /// Without `at`, which needs the log.
     pub fn to_filter(&self) -> Filter {
         fn listed<T: Clone>(list: &[T]) -> Option<Vec<T>> {
             (!list.is_empty()).then(|| list.to_vec())

@@ -7,7 +7,7 @@ use binlogscope_analyze::{Error, Filter, Log, Result};
 
 use crate::filter::FilterArgs;
 use crate::host::NativeHost;
-use crate::terminal;
+use crate::{doubts, terminal};
 
 #[derive(clap::Args, Clone, Debug)]
 pub struct Input {
@@ -17,7 +17,7 @@ pub struct Input {
     /// The output of mysqldump --no-data, for column names and keys; may be repeated
     #[arg(long, value_name = "DUMP")]
     pub schema: Vec<PathBuf>,
-    /// Threads that decode [default: one per core, up to 8]
+    /// Threads that decode [default: up to one per core, at most 8]
     #[arg(long, value_name = "COUNT", value_parser = clap::value_parser!(u8).range(1..=64))]
     pub workers: Option<u8>,
     #[command(flatten)]
@@ -46,9 +46,16 @@ impl Input {
             std::fs::read(path).map_err(|error| Error::unreadable(error).in_file(&path.to_string_lossy()))
         };
         let dumps = self.schema.iter().map(read).collect::<Result<Vec<_>>>()?;
-        let log = Log::open(&host, &dumps).await?;
+        let mut log = Log::open(&host, &dumps).await?;
+        for file in &mut log.files {
+            file.path = host.path(file.source).map(|path| path.to_string_lossy().into_owned());
+        }
         host.hide_progress();
-        Ok(Opened { host, log, filter: self.filter.to_filter() })
+        if let Some(problem) = log.problems.first() {
+            host.end_closed_pipe_with(problem.clone().into());
+        }
+        let transaction = self.filter.at.as_deref().map(|target| log.find(target)).transpose()?;
+        Ok(Opened { host, log, filter: Filter { transaction, ..self.filter.to_filter() } })
     }
 }
 
@@ -56,6 +63,7 @@ impl Opened {
     /// Ends the output, tells of the log's notices and problems, and gives the exit status.
     pub fn finish(self) -> Result<ExitCode> {
         self.host.flush()?;
+        doubts::about(&self.filter, &self.log)?.iter().for_each(|doubt| terminal::warn(doubt));
         for (label, problems) in [("note", &self.log.notices), ("error", &self.log.problems)] {
             problems.iter().for_each(|problem| terminal::complain_of(label, problem));
         }

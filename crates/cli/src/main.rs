@@ -1,6 +1,7 @@
 //! The `binlogscope` command: a thin face of the engine for terminals and scripts.
 
 mod commands;
+mod doubts;
 mod filter;
 mod host;
 mod input;

@@ -64,6 +64,10 @@ pub fn complain(label: &str, error: &Error) {
     let _ = writeln!(std::io::stderr(), "{label}: {}\n  {}", inert(&error.to_string()), inert(&error.remedy));
 }
 
+pub fn warn(sentence: &str) {
+    let _ = writeln!(std::io::stderr(), "warning: {}", inert(sentence));
+}
+
 pub fn complain_of(label: &str, problem: &Problem) {
     let mut problem = problem.clone();
     if let (Some(start), Some(end)) = (problem.start_offset, problem.end_offset) {

@@ -139,3 +139,55 @@ fn no_escape_in_a_name_reaches_the_terminal() {
         assert!(!text.is_empty() && !text.contains(&ESCAPE), "{args:?}");
     }
 }
+
+fn messages(args: &[&str]) -> String {
+    String::from_utf8(run(args, b"").stderr).unwrap()
+}
+
+#[test]
+fn a_filter_that_is_likely_a_mistake_gets_a_warning() {
+    let offset = server_transactions()[5]["offset"].as_u64().unwrap();
+    let (start, inside) = (offset.to_string(), (offset + 1).to_string());
+    for (flags, warning) in [
+        (["--table", "no_such"], "no table no_such"),
+        (["--min-size", "1GB"], "No transaction matches"),
+        (["--exclude-gtids", " "], "--exclude-gtids is empty"),
+        (["--stop-position", &inside], "lies inside the transaction"),
+    ] {
+        assert!(messages(&[&["transactions", LOG], &flags[..]].concat()).contains(warning), "{flags:?}");
+    }
+    assert_eq!(messages(&["transactions", LOG, "--stop-position", &start]), "");
+    assert_eq!(messages(&["transactions", "sets/mysql84-xa"]), "");
+}
+
+#[test]
+fn changes_in_statement_format_are_not_left_out_silently() {
+    let log = "mysql57-statement.binlog";
+    for args in [&["rows", log][..], &["sql", log, "--undo", "--operation", "insert,update,delete"]] {
+        assert!(messages(args).contains("Changes in statement format"), "{args:?}");
+    }
+}
+
+#[test]
+fn a_position_that_rows_prints_chooses_its_transaction_among_several_files() {
+    let text = |args: &[&str]| String::from_utf8(run(args, b"").stdout).unwrap();
+    let all = text(&["rows", "sets/mysql84-xa"]);
+    let last = all.lines().last().unwrap();
+    let position = last.split_whitespace().nth(2).unwrap();
+    assert_eq!(text(&["rows", "sets/mysql84-xa", "--at", position]).lines().last(), Some(last));
+    assert!(
+        text(&["recovery", "sets/mysql84-xa", "--before", position])
+            .contains(" sets/mysql84-xa/binlog.000001 ")
+    );
+}
+
+#[test]
+fn a_closed_pipe_does_not_hide_damage() {
+    let mut log = fixture("../../web/app/sample.binlog");
+    log[100_000] ^= 1;
+    let mut child = command(&["transactions", "-", "--json"]).spawn().unwrap();
+    child.stdin.take().unwrap().write_all(&log).unwrap();
+    child.stdout.take().unwrap().read_exact(&mut [0; 100]).unwrap();
+    let output = child.wait_with_output().unwrap();
+    assert!(output.status.code() == Some(1) && !output.stderr.is_empty());
+}

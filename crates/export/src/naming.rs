@@ -1,6 +1,8 @@
 //! How messages name what they are about.
 
-use binlogscope_analyze::Log;
+use binlogscope_analyze::{Filter, Log, Result, Trait};
+
+const SHOWN: usize = 3;
 
 /// Names a transaction in a message: `transaction GTID at FILE:OFFSET`.
 pub(crate) fn name_transaction(log: &Log, id: usize) -> String {
@@ -14,11 +16,22 @@ pub(crate) fn name_transaction(log: &Log, id: usize) -> String {
 
 /// The first few names, and how many more there are.
 pub(crate) fn name_some(names: impl IntoIterator<Item = String>) -> Option<String> {
-    const SHOWN: usize = 3;
     let mut names = names.into_iter();
     let shown = names.by_ref().take(SHOWN).collect::<Vec<_>>().join(", ");
     match names.count() {
         0 => Some(shown).filter(|shown| !shown.is_empty()),
         more => Some(format!("{shown} and {more} more")),
     }
+}
+
+/// Some of the transactions that pass the filter and have this trait.
+pub(crate) fn name_those_with(log: &Log, filter: &Filter, one: Trait) -> Result<Option<String>> {
+    let selection = log.select(filter)?;
+    let ids = selection.ids().filter(|&id| log.traits(id).has(one)).enumerate();
+    Ok(name_some(ids.map(|(rank, id)| if rank < SHOWN { name_transaction(log, id) } else { String::new() })))
+}
+
+/// Some of the changes in statement format that may concern the filter's rows. Their tables are not known.
+pub(crate) fn name_statements(log: &Log, filter: &Filter) -> Result<Option<String>> {
+    name_those_with(log, &Filter { tables: None, operations: None, ..filter.clone() }, Trait::Statements)
 }

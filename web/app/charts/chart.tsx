@@ -164,7 +164,7 @@ function Legend({ spec }: { spec: ChartSpec }) {
   return (
     <>
       {keys.map(({ label, color }) => (
-        <span key={label} class="key">
+        <span key={label}>
           <span class="swatch" style={{ background: `var(--chart-${color})` }} />
           {label}
         </span>

@@ -16,10 +16,11 @@ async function writeAll(
   pieces: ReadableStream<Uint8Array<ArrayBuffer>>,
   file: FileSystemWritableFileStream,
 ): Promise<void> {
+  const reader = pieces.getReader();
   try {
-    for await (const piece of pieces) await file.write(piece);
+    for (let next = await reader.read(); !next.done; next = await reader.read()) await file.write(next.value);
   } catch (error) {
-    await file.abort();
+    await Promise.allSettled([reader.cancel(), file.abort()]);
     throw error;
   }
   await file.close();

@@ -19,7 +19,7 @@ export function listing(part: Filter): Changes {
 }
 
 /** Widens a range to whole seconds, which is all that older logs record. */
-export function wholeSeconds(from: number, to: number): Filter {
+function wholeSeconds(from: number, to: number): Filter {
   const startTime = Math.max(0, Math.floor(from / MICROS_PER_SECOND) * MICROS_PER_SECOND);
   const stopTime = Math.ceil(to / MICROS_PER_SECOND) * MICROS_PER_SECOND;
   return { startTime, stopTime: Math.max(stopTime, startTime + MICROS_PER_SECOND) };

@@ -37,13 +37,18 @@ function ReplayFacts({ replay }: { replay: Replay }) {
 function Comparison({ executed }: { executed: string }) {
   return (
     <Answer to={useQuery(comparisonQuery, executed)}>
-      {({ answer, replay, notInTheseFiles, onlyInEngine }) => (
+      {({ answer, replay, notInTheseFiles, unreadable, onlyInEngine }) => (
         <>
           <Verdict>{answer}</Verdict>
           <Facts>
             {notInTheseFiles !== "" && (
               <Fact label="Needed from other files">
                 <GtidSet set={notInTheseFiles} />
+              </Fact>
+            )}
+            {unreadable !== "" && (
+              <Fact label="Needed but damaged">
+                <GtidSet set={unreadable} />
               </Fact>
             )}
             {onlyInEngine !== "" && (

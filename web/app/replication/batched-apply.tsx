@@ -67,7 +67,7 @@ function Ways({ result: { backlog, caughtUp } }: { result: BatchedResult }) {
       <Table label="Work with and without batching" columns={columns} rows={ways} />
       <figcaption>
         {PARTS.map(({ name, color }) => (
-          <span key={name} class="key">
+          <span key={name}>
             <span class="swatch" style={{ background: `var(--chart-${color})` }} />
             {name}
           </span>

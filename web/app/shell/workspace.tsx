@@ -1,5 +1,5 @@
 import type { ComponentChildren, ComponentType } from "preact";
-import { useErrorBoundary, useLayoutEffect } from "preact/hooks";
+import { useErrorBoundary, useLayoutEffect, useRef } from "preact/hooks";
 import { readWhole } from "../address/fragment";
 import { Link } from "../address/link";
 import { useAddress } from "../address/navigation";
@@ -49,7 +49,8 @@ export function Workspace() {
   const current = VIEW.parse(address.get("view") ?? "") ?? VIEW.initial;
   const transaction = readWhole(address, "transaction");
   const { name, View } = VIEWS[current];
-  useLayoutEffect(() => document.querySelector("main")?.scrollTo(0, 0), [current]);
+  const main = useRef<HTMLElement>(null);
+  useLayoutEffect(() => main.current?.scrollTo(0, 0), [current]);
   return (
     <>
       <nav class="tabs" aria-label="Views">
@@ -65,7 +66,7 @@ export function Workspace() {
       </nav>
       <FilterBar />
       <div class="workspace">
-        <main class="view stack" aria-label={name}>
+        <main class="view stack" aria-label={name} ref={main}>
           <Contained key={current}>
             <View />
           </Contained>

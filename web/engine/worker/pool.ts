@@ -17,6 +17,8 @@ export class Helpers {
   readonly chunks = new Buffers();
   /** Buffers of outputs that have been read, on their way back to whoever fills the next. */
   readonly pieces = new Buffers();
+  /** When a helper was last heard, which shows that other messages had their turn too. */
+  heardAt = 0;
   private readonly helpers: { port: Port<ToHelper>; memory: number }[] = [];
   private readonly outputs = new Map<number, Queue<FromHelper["output"]>>();
   private nextLane = 0;
@@ -33,7 +35,7 @@ export class Helpers {
       const { port1, port2 } = new MessageChannel();
       const helper = { port: port1, memory: 0 };
       port1.onmessage = ({ data }: MessageEvent<FromHelper>) => {
-        helper.memory = data.memory;
+        [helper.memory, this.heardAt] = [data.memory, performance.now()];
         this.chunks.give(data.spare);
         this.outputs.get(data.lane)?.push(data.output);
       };

@@ -13,7 +13,7 @@ const PROGRESS_EVERY_MS = 100;
 const PREVIEW_EVERY_MS = 400;
 /** A preview is a pass over the index, so on a huge log they thin out to this share of the time. */
 const PREVIEW_SHARE = 0.03;
-const OUTPUTS_AHEAD = 3;
+const OUTPUTS_AHEAD = 2;
 
 /** Resolves after the messages that wait. A timer would be slowed to 4 ms, and in a hidden tab to a second. */
 const afterMessages = (() => {
@@ -103,7 +103,8 @@ export class Surroundings {
     const now = performance.now();
     this.latest = { done, total };
     if (now >= this.progressDue || done === total) this.report(null);
-    if (now - this.pausedAt < PAUSE_EVERY_MS && !this.cancelled) return undefined;
+    if (now - Math.max(this.pausedAt, this.helpers.heardAt) < PAUSE_EVERY_MS && !this.cancelled)
+      return undefined;
     return afterMessages().then(() => {
       this.pausedAt = performance.now();
       this.checkCancelled();

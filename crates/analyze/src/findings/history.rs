@@ -1,7 +1,7 @@
 //! Signs that the log is not one whole, settled history.
 
-use super::phrase::{counted, counted_with_verb, duration, excerpt};
 use super::{Finding, FindingCode, Offenders};
+use crate::phrase::{counted, counted_with_verb, duration, excerpt};
 use crate::recovery::{self, GapCause};
 use crate::{Log, Selection, Trait};
 
@@ -47,7 +47,7 @@ fn in_doubt(log: &Log, selection: &Selection) -> Option<Finding> {
         format!("{} in doubt", counted_with_verb(offenders.count, "XA transaction", ["is", "are"])),
         format!("{subject} was prepared {age}, and has no commit or rollback in these files."),
         "Unless a later file settles it, it still holds its locks. Check XA RECOVER and ask the transaction \
-         manager: Recovery has the statements.",
+         manager: the recovery view or command has the statements.",
     ))
 }
 
@@ -75,6 +75,6 @@ fn gaps(numbering: &recovery::Numbering, selection: &Selection) -> Option<Findin
         format!("{} in the GTIDs", counted(offenders.count, "gap")),
         format!("{} leaves out {first}.", offenders.subject("The first")),
         "Transactions were skipped, filtered or lost, unless Group Replication numbers them in blocks. Look for \
-         them on the source: Recovery lists the gaps.",
+         them on the source: the recovery view or command lists the gaps.",
     ))
 }

@@ -2,8 +2,8 @@
 
 use rustc_hash::FxHashMap;
 
-use super::phrase::counted;
 use super::{Finding, FindingCode, Offenders};
+use crate::phrase::counted;
 use crate::{Log, Selection, Touch};
 
 /// Each of these rows may cost a replica a scan of the table.

@@ -3,7 +3,6 @@
 mod destructive;
 mod history;
 mod keyless;
-pub mod phrase;
 mod readers;
 mod size;
 

@@ -1,7 +1,7 @@
 //! Ways of logging under which a CDC reader misses changes or fails.
 
-use super::phrase::{counted_with_verb, percent};
 use super::{Finding, FindingCode, Offenders};
+use crate::phrase::{counted_with_verb, percent};
 use crate::{Log, Selection, Trait};
 
 struct Hazard {

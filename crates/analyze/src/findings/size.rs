@@ -1,7 +1,7 @@
 //! Transactions that are too large or too long.
 
-use super::phrase::{counted, counted_with_verb, duration, percent};
 use super::{Finding, FindingCode, Offenders};
+use crate::phrase::{counted, counted_with_verb, duration, percent};
 use crate::typed::{format_bytes, format_count};
 use crate::{Log, Selection, Trait};
 

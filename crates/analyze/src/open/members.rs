@@ -52,6 +52,7 @@ pub(super) async fn choose(host: &impl Host, log: &mut Log) -> Result<Vec<Member
             Err(error) if error.code == Error::CANCELLED || files.len() == 1 => {
                 return Err(error.in_file(&file.name));
             }
+            Err(error) if file.incidental && error.code == ErrorKind::IndexFile.code() => {}
             Err(error) => {
                 let is_log =
                     [ErrorKind::Encrypted, ErrorKind::TooOld, ErrorKind::InnodbBinlog].map(ErrorKind::code);

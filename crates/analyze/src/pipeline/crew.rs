@@ -24,7 +24,7 @@ impl Crew {
 
     pub fn for_bytes(host: &impl Host, bytes: u64) -> Self {
         let by_default = || if bytes < SMALL_BYTES { 1 } else { host.cores().clamp(1, MOST_WORKERS) };
-        Self { workers: host.workers().unwrap_or_else(by_default), takes_plain_jobs: true }
+        Self { workers: host.workers().unwrap_or_else(by_default).max(1), takes_plain_jobs: true }
     }
 
     /// Opening only counts rows. With nothing to inflate, that costs about as much as sending them to a worker.

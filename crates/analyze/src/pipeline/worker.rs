@@ -67,7 +67,7 @@ impl<P> Output<P> {
     }
 }
 
-/// A piece is cut after this many bytes of events, so that a cancelled request stops soon.
+/// A piece is cut after about this many bytes of events, so that a cancelled request stops soon.
 const MAX_BYTES_PER_PIECE: u64 = 64 << 20;
 /// A clock reading costs as much as a small event, so inflating is timed for one event in this many.
 const SAMPLE_EVERY: u32 = 16;

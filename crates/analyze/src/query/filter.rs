@@ -99,6 +99,11 @@ impl Filter {
         allows(&self.operations, |&given| given == operation)
     }
 
+    /// Whether changes in statement format can pass. Their tables are not known.
+    pub fn admits_statements(&self) -> bool {
+        self.admits_operation(FilterOperation::Statement) && allows(&self.tables, |_| false)
+    }
+
     /// Whether a DDL statement passes: by the tables that it names, else by its default database.
     pub fn admits_ddl(&self, ddl: &Ddl) -> bool {
         if !self.admits_operation(FilterOperation::Ddl) {

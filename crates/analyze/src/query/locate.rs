@@ -12,7 +12,7 @@ use crate::typed::parse_count;
 #[serde(default)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct LocateRequest {
-    /// A GTID, any byte offset, or `file:offset`.
+    /// A GTID, `file:offset` for any of its bytes, only the offset if there is one file, or `#` and its id plus one.
     pub target: String,
     pub filter: Filter,
     pub sort: SortKey,
@@ -39,18 +39,27 @@ impl Log {
         Ok(Located { transaction: self.transaction(id), rank })
     }
 
-    /// The id of the transaction with this GTID, or of the one that holds this position or else follows it.
+    /// The id of the transaction with this GTID or number, or of the one that holds this position or else follows it.
     pub fn find(&self, target: &str) -> Result<usize> {
         let target = target.trim();
-        if let Some(position) = self.position(target) {
+        let absent = || Error::not_found(format!("no transaction is at {target}"));
+        if let Some(Ok(number)) = target.strip_prefix('#').map(parse_count) {
+            return (1..=self.len() as u64).contains(&number).then(|| number as usize - 1).ok_or_else(absent);
+        }
+        if let Some(position) = self.position(target)? {
             let next =
                 self.index.first_from(Position { offset: position.offset.saturating_add(1), ..position });
-            let holder = next.checked_sub(1).filter(|&id| self.end(id) > position);
-            let follower =
-                (next < self.len() && position.offset < self.files[position.file].bytes).then_some(next);
-            return holder
-                .or(follower)
-                .ok_or_else(|| Error::not_found(format!("no transaction is at {target}")));
+            if let Some(holder) = next.checked_sub(1).filter(|&id| self.end(id) > position) {
+                return Ok(holder);
+            }
+            if let Some((_, problem)) = self.skipped().find(|(stretch, _)| stretch.contains(&position)) {
+                return Err(Error::not_found(format!(
+                    "{target} lies in a stretch that cannot be read: {}",
+                    problem.message
+                )));
+            }
+            let is_followed = next < self.len() && position.offset < self.files[position.file].bytes;
+            return is_followed.then_some(next).ok_or_else(absent);
         }
         let filter = Filter { include_gtids: Some(target.into()), ..Filter::default() };
         if filter.check().is_err() {
@@ -64,11 +73,21 @@ impl Log {
         found.ok_or_else(|| Error::not_found(format!("no transaction has the GTID {target}")))
     }
 
-    fn position(&self, target: &str) -> Option<Position> {
+    fn position(&self, target: &str) -> Result<Option<Position>> {
+        // As mysqlbinlog prints it: `# at 1234`.
         let target = target.trim_start_matches(['#', ' ']).trim_start_matches("at ");
-        let Some((name, offset)) = target.rsplit_once(':') else {
-            return Some(Position { file: 0, offset: parse_count(target).ok()? });
-        };
+        match (parse_count(target), &self.files[..]) {
+            (Ok(offset), [_]) => Ok(Some(Position { file: 0, offset })),
+            (Ok(offset), [first, ..]) => Err(Error::bad_request(
+                format!("{offset} could be in any of {} files", self.files.len()),
+                format!("Name the file too, as in {}:{offset}.", first.name),
+            )),
+            _ => Ok(self.named_position(target)),
+        }
+    }
+
+    fn named_position(&self, target: &str) -> Option<Position> {
+        let (name, offset) = target.rsplit_once(':')?;
         let base_name = |path: &str| {
             let name = path.rsplit(['/', '\\']).next().unwrap_or(path);
             name.trim_end_matches(".gz").trim_end_matches(".zst").to_owned()

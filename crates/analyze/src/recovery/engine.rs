@@ -3,8 +3,8 @@
 use binlogscope_decode::{Gtid, GtidSet};
 use serde::{Deserialize, Serialize};
 
-use super::{by_sequence, history_of, is_mariadb, logged_before, sequence_of, spell_numbers};
-use crate::findings::phrase::counted;
+use super::{Numbering, by_sequence, history_of, is_mariadb, logged_before, sequence_of, spell_numbers};
+use crate::phrase::counted;
 use crate::{Error, Log, Result, Selection};
 
 #[derive(Debug, Clone, Default, Deserialize)]
@@ -49,6 +49,8 @@ pub struct EngineComparison {
     pub replay: Replay,
     /// GTIDs that the engine lacks and the log only mentions. For MariaDB, a star stands for the server id.
     pub not_in_these_files: String,
+    /// GTIDs that the engine lacks and that fall in a damaged stretch of the log, spelled in the same way.
+    pub unreadable: String,
     pub only_in_engine: String,
 }
 
@@ -69,6 +71,7 @@ pub fn compare_engine(log: &Log, request: &EngineRequest) -> Result<EngineCompar
             state: EngineState::Unknown,
             replay: Replay::default(),
             not_in_these_files: String::new(),
+            unreadable: String::new(),
             only_in_engine: String::new(),
         });
     }
@@ -79,11 +82,22 @@ pub fn compare_engine(log: &Log, request: &EngineRequest) -> Result<EngineCompar
     let totals = log.totals(&lacking);
     let gtids = log.gtid_set(&lacking).to_string();
     let replay = Replay { transactions: totals.transactions, rows: totals.rows, bytes: totals.bytes, gtids };
-    let elsewhere = known.difference(&by_sequence(&logged)).difference(&applied);
+    let damaged = Numbering::of(log).unreadable();
+    let elsewhere = known.difference(&by_sequence(&logged)).difference(&damaged).difference(&applied);
+    let unreadable = damaged.difference(&applied);
+    known.extend(&damaged);
     let mut extra = applied.difference(&with_earlier_numbers(&known));
     extra.extend(&rival_gtids(&executed, &logged));
 
-    let state = match (replay.transactions > 0 || !elsewhere.is_empty(), !extra.is_empty()) {
+    let lacks = [
+        (elsewhere.count(), "from files that are not open"),
+        (unreadable.count(), "that cannot be read here"),
+        (replay.transactions as u64, "of this log"),
+    ];
+    let lacks = lacks.into_iter().filter(|&(count, _)| count > 0);
+    let lacks: Vec<_> =
+        lacks.map(|(count, place)| format!("{} {place}", counted(count, "transaction"))).collect();
+    let state = match (!lacks.is_empty(), !extra.is_empty()) {
         (false, false) => EngineState::Level,
         (true, false) => EngineState::Behind,
         (false, true) => EngineState::Ahead,
@@ -95,10 +109,11 @@ pub fn compare_engine(log: &Log, request: &EngineRequest) -> Result<EngineCompar
         count => format!(" (leaving out {} without a GTID)", counted(count, "transaction")),
     };
     Ok(EngineComparison {
-        answer: format!("{}{caveat}.", verdict(state, &replay, elsewhere.count(), extra.count())),
+        answer: format!("{}{caveat}.", verdict(state, &lacks.join(", and "), extra.count())),
         state,
         replay,
         not_in_these_files: spell_numbers(&elsewhere),
+        unreadable: spell_numbers(&unreadable),
         only_in_engine: spell_numbers(&extra),
     })
 }
@@ -141,14 +156,8 @@ fn rival_gtids(executed: &GtidSet, logged: &GtidSet) -> GtidSet {
     rivals
 }
 
-fn verdict(state: EngineState, replay: &Replay, elsewhere: u64, extra: u64) -> String {
-    let here = counted(replay.transactions as u64, "transaction");
-    let (other, extra) = (counted(elsewhere, "transaction"), counted(extra, "transaction"));
-    let lacks = match (replay.transactions, elsewhere) {
-        (_, 0) => format!("{here} of this log"),
-        (0, _) => format!("{other} from files that are not open"),
-        _ => format!("{other} from files that are not open, and {here} of this log"),
-    };
+fn verdict(state: EngineState, lacks: &str, extra: u64) -> String {
+    let extra = counted(extra, "transaction");
     match state {
         EngineState::Behind => format!("The engine is behind: replay {lacks}"),
         EngineState::Ahead => {

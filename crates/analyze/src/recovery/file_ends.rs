@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::findings::phrase::counted;
+use crate::phrase::counted;
 use crate::typed::format_bytes;
 use crate::{Ending, Log, LogFile, Position};
 

@@ -3,12 +3,12 @@
 use std::ops::RangeInclusive;
 
 use binlogscope_decode::{Gtid, GtidSet};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use super::{by_sequence, logged_before, sequence_of, spell_numbers};
-use crate::findings::phrase::counted;
-use crate::{Filter, Log, Position, Result, Selection};
+use crate::phrase::counted;
+use crate::{Filter, Log, Result, Selection};
 
 const MOST_LISTED: usize = 1000;
 
@@ -119,19 +119,22 @@ impl<'a> Numbering<'a> {
         neighbours.filter_map(hole).collect()
     }
 
-    /// The ids of the transactions that come first after some damage.
-    fn after_damage(&self) -> FxHashSet<usize> {
-        let log = self.log;
-        let after = |problem: &crate::Problem| {
-            let file = log.files.iter().position(|file| Some(&file.name) == problem.file.as_ref())?;
-            Some(log.index.first_from(Position { file, offset: problem.offset }))
-        };
-        log.problems.iter().filter_map(after).collect()
+    /// The numbers of the gaps that damage has left.
+    pub fn unreadable(&self) -> GtidSet {
+        let (holes, mut numbers) = (self.holes(), GtidSet::default());
+        let ids = self.log.after_damage().into_iter().filter(|&id| id < self.log.len());
+        for Gtid { source, number } in ids.filter_map(|id| self.log.index.gtid(id)) {
+            let source = sequence_of(source);
+            if let Some(&first) = holes.get(&Gtid { source, number }) {
+                numbers.insert(source, first..=number - 1);
+            }
+        }
+        numbers
     }
 
     pub fn gaps(&self, selection: &Selection) -> impl Iterator<Item = GtidGap> {
         let (log, mut holes) = (self.log, self.holes());
-        let (after_damage, mentioned) = (self.after_damage(), logged_before(&log.files));
+        let (after_damage, mentioned) = (log.after_damage(), logged_before(&log.files));
         let candidates = selection.ids().take(if holes.is_empty() { 0 } else { usize::MAX });
         candidates.filter_map(move |transaction| {
             let Gtid { source, number } = log.index.gtid(transaction)?;

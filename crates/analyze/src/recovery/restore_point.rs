@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::xa::{XaState, xa_pairs};
 use super::{is_mariadb, sequence_of};
-use crate::{Log, LogFile, Position, Result, Selection, Wrapper};
+use crate::{Log, LogFile, Position, Result, Selection, mysqlbinlog};
 
 #[derive(Debug, Clone, Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
@@ -58,7 +58,7 @@ pub fn restore_point(log: &Log, request: &RestoreRequest) -> Result<RestorePoint
         position: offset,
         resume_position: log.end(transaction).offset,
         prepared_xids: prepared.map(|pair| pair.id.to_string()).collect(),
-        command: command(&log.files[..=file], offset),
+        command: mysqlbinlog::command(&log.files[..=file], &[format!("--stop-position={offset}")]),
         replica_statement: record.gtid.and_then(|gtid| replica_statement(&log.files[file], gtid, &gtid_set)),
         gtid_set,
     })
@@ -88,35 +88,6 @@ fn state_before(log: &Log, transaction: usize, file: usize) -> String {
     spelled.to_string()
 }
 
-fn command(files: &[LogFile], position: u64) -> String {
-    let is_mariadb = files.last().is_some_and(|file| file.format().is_mariadb());
-    let program = if is_mariadb { "mariadb-binlog" } else { "mysqlbinlog" };
-    let unwrapping = files.iter().filter_map(|file| {
-        let program = if file.wrapper? == Wrapper::Gzip { "gzip" } else { "zstd" };
-        Some(format!(
-            "{program} -dc < {} > {} && ",
-            shell_word(&file.name),
-            shell_word(&unwrapped_name(file))
-        ))
-    });
-    let names: Vec<_> = files.iter().map(|file| shell_word(&unwrapped_name(file))).collect();
-    format!("{}{program} --stop-position={position} {}", unwrapping.collect::<String>(), names.join(" "))
-}
-
-/// The suffix is added, not the old one removed, so that no binlog beside the file is overwritten.
-fn unwrapped_name(file: &LogFile) -> String {
-    format!("{}{}", file.name, if file.wrapper.is_some() { ".unpacked" } else { "" })
-}
-
-/// A file name as one argument that is not an option.
-fn shell_word(name: &str) -> String {
-    let path = if name.starts_with('-') { format!("./{name}") } else { name.into() };
-    if path.chars().all(|character| character.is_ascii_alphanumeric() || "._-/".contains(character)) {
-        return path;
-    }
-    format!("'{}'", path.replace('\'', r"'\''"))
-}
-
 fn replica_statement(file: &LogFile, gtid: Gtid, state: &str) -> Option<String> {
     if is_mariadb(gtid.source) {
         return (!state.is_empty()).then(|| format!("START SLAVE UNTIL master_gtid_pos = '{state}';"));
@@ -125,10 +96,4 @@ fn replica_statement(file: &LogFile, gtid: Gtid, state: &str) -> Option<String> 
     let version = file.server_version.as_deref().unwrap_or_default();
     let replica = if version.starts_with("5.") || version.starts_with("8.0.") { "SLAVE" } else { "REPLICA" };
     Some(format!("START {replica} UNTIL SQL_BEFORE_GTIDS = '{gtid}';"))
-}
-
-#[test]
-fn a_file_name_stays_one_argument() {
-    let words = ["logs/binlog.000001", "-x", "it's $(here).1"].map(shell_word);
-    assert_eq!(words, ["logs/binlog.000001", "./-x", r"'it'\''s $(here).1'"]);
 }

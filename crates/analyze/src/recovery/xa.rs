@@ -6,7 +6,7 @@ use binlogscope_decode::XaId;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
-use crate::findings::phrase::{counted, counted_with_verb, duration};
+use crate::phrase::{counted, counted_with_verb, duration};
 use crate::{Filter, Log, Result, Selection, XaAction, XaStep, page};
 
 #[derive(Debug, Clone, Default, Deserialize)]

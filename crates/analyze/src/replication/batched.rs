@@ -4,7 +4,7 @@ use binlogscope_simulate::replication::{
 
 use super::steps::{self, Step};
 use super::{COST_MICROS, FSYNC_MICROS, ReplicationReport, ReplicationRequest, check};
-use crate::findings::phrase::{counted, duration};
+use crate::phrase::{counted, duration};
 use crate::typed::{format_bytes, format_count};
 use crate::{Host, Log, Result};
 

@@ -5,8 +5,8 @@ use binlogscope_simulate::replication::{
 use serde::Serialize;
 
 use super::{FSYNC_MICROS, ReplicationReport, ReplicationRequest, check, visit};
-use crate::findings::phrase::{counted, decimal, duration};
 use crate::index::Column;
+use crate::phrase::{counted, decimal, duration};
 use crate::{Host, Log, Result, Selection};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]

@@ -4,7 +4,7 @@ use binlogscope_simulate::replication::{Trend, TrendRecorder};
 use serde::Deserialize;
 
 use super::{ReplicationReport, visit};
-use crate::findings::phrase::{counted, duration};
+use crate::phrase::{counted, duration};
 use crate::{Filter, Host, Log, Result};
 
 #[derive(Debug, Clone, Default, Deserialize)]

@@ -4,7 +4,7 @@ use binlogscope_simulate::replication::{
 };
 
 use super::{COST_MICROS, FSYNC_MICROS, ReplicationReport, ReplicationRequest, check, visit};
-use crate::findings::phrase::{counted_with_verb, decimal, duration, percent};
+use crate::phrase::{counted_with_verb, decimal, duration, percent};
 use crate::{Host, Log, Record, Result, Selection, Trait};
 
 const SECOND: u64 = 1_000_000;

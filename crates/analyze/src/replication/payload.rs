@@ -1,7 +1,7 @@
 use binlogscope_simulate::replication::{PayloadMemory, PayloadRecord, PayloadResult, PayloadSettings};
 
 use super::{ReplicationReport, ReplicationRequest, visit};
-use crate::findings::phrase::counted;
+use crate::phrase::counted;
 use crate::typed::format_bytes;
 use crate::{Host, Log, Result};
 

@@ -7,7 +7,7 @@ use binlogscope_simulate::replication::{
 use super::row_sizes::entry_bytes;
 use super::steps::{self, Step};
 use super::{COST_MICROS, ReplicationReport, ReplicationRequest, check};
-use crate::findings::phrase::{counted, decimal, duration};
+use crate::phrase::{counted, decimal, duration};
 use crate::typed::format_bytes;
 use crate::{Host, Log, Result};
 

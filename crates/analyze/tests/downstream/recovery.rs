@@ -202,3 +202,30 @@ fn a_mariadb_restore_point_has_the_last_gtid_of_each_domain() {
         ["X'70616964',X'',1", "X'6c617465',X'',1"]
     );
 }
+
+/// A log whose transaction of this id fails a checksum, and what the server said of that transaction.
+fn damaged_in(id: usize) -> (Log, serde_json::Value) {
+    let lost = answers("mysql84-boundaries")["transactions"][id].clone();
+    let mut bytes = log_bytes("mysql84-boundaries");
+    bytes[lost["offset"].as_u64().unwrap() as usize + 25] ^= 1;
+    (open_on(&MemoryHost::new(bytes)), lost)
+}
+
+#[test]
+fn an_engine_that_lacks_only_a_damaged_transaction_is_behind() {
+    let ((log, lost), whole) = (damaged_in(5), open("mysql84-boundaries"));
+    let executed = |log: &Log| {
+        let summary = log.summary(&Filter::default()).unwrap();
+        [&*summary.files[0].previous_gtids, &*summary.gtid_set].join(",")
+    };
+    let behind = compare(&log, &executed(&log));
+    assert_eq!((behind.state, json!(behind.unreadable)), (EngineState::Behind, lost["gtid"].clone()));
+    assert_eq!(compare(&log, &executed(&whole)).state, EngineState::Level);
+}
+
+#[test]
+fn a_position_in_damage_does_not_stand_for_the_next_transaction() {
+    let (log, lost) = damaged_in(5);
+    let error = restore_point(&log, &RestoreRequest { before: lost["offset"].to_string() }).unwrap_err();
+    assert!(error.message.contains("cannot be read"), "{error}");
+}

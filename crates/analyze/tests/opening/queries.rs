@@ -101,8 +101,12 @@ fn any_byte_of_a_transaction_finds_it() {
             [Ok(id), Ok(id)]
         );
     }
-    assert_eq!(log.find("# at 4"), Ok(0));
-    assert_eq!(log.find("999,999").unwrap_err().code, "notFound");
+    assert_eq!(log.find("490").unwrap_err().message, "490 could be in any of 3 files");
+    let log = sample();
+    assert_eq!([log.find("# at 4"), log.find("#1"), log.find("#2,375")], [Ok(0), Ok(0), Ok(2374)]);
+    for target in ["999,999,999", "#0", "#9999"] {
+        assert_eq!(log.find(target).unwrap_err().code, "notFound");
+    }
     assert_eq!(log.find("soon").unwrap_err().code, "badRequest");
 }
 

@@ -1,7 +1,7 @@
 use std::io::IsTerminal;
 use std::process::ExitCode;
 
-use binlogscope_analyze::findings::phrase::{counted, duration};
+use binlogscope_analyze::phrase::{counted, duration};
 use binlogscope_analyze::recovery::{
     self, EngineComparison, EngineRequest, EngineState, FileEnd, FileEnding, GapCause, GtidGaps,
     GtidGapsRequest, RestorePoint, RestoreRequest, XaReport, XaRequest, XaState, XaTransaction,
@@ -12,8 +12,10 @@ use binlogscope_export::{ExportFormat, ExportRequest};
 use serde::Serialize;
 
 use super::rows::write_export;
+use super::transactions::position;
+use crate::doubts;
 use crate::input::{Input, Opened};
-use crate::terminal::{complain, inert, table};
+use crate::terminal::{complain, inert, table, warn};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -48,6 +50,10 @@ struct Report {
 }
 
 pub async fn run(args: Args) -> Result<ExitCode> {
+    args.executed
+        .iter()
+        .filter_map(|set| doubts::about_gtids("--executed", set))
+        .for_each(|doubt| warn(&doubt));
     if let (true, Some(executed)) = (args.slice, &args.executed) {
         return write_replay(&args.input, executed.clone()).await;
     }
@@ -67,10 +73,9 @@ pub async fn run(args: Args) -> Result<ExitCode> {
     if args.json {
         host.print_json(&report)?;
     } else {
-        let mut sections = vec![files(&report), xa(log, &report.xa), gtids(log, &report.gtids)];
-        sections.extend(report.engine.as_ref().map(comparison));
-        sections.extend(report.restore_point.as_ref().map(restore));
-        host.print(sections.join("\n"))?;
+        let asked = [report.engine.as_ref().map(comparison), report.restore_point.as_ref().map(restore)];
+        let always = [files(&report), xa(log, &report.xa), gtids(log, &report.gtids)];
+        host.print(asked.into_iter().flatten().chain(always).collect::<Vec<_>>().join("\n"))?;
     }
     opened.finish()
 }
@@ -79,7 +84,7 @@ async fn write_replay(input: &Input, executed: String) -> Result<ExitCode> {
     if std::io::stdout().is_terminal() {
         return Err(Error::bad_request("the slice is a binlog, not text", "Redirect the output to a file."));
     }
-    if input.filter.to_filter() != Filter::default() {
+    if !input.filter.is_empty() {
         let remedy = "Write all of it, and then narrow that file with the slice command.";
         return Err(Error::bad_request("the transactions to replay cannot be filtered", remedy));
     }
@@ -92,7 +97,10 @@ async fn write_replay(input: &Input, executed: String) -> Result<ExitCode> {
             engine.answer,
         ));
     }
-    if engine.state != EngineState::Behind || !engine.not_in_these_files.is_empty() {
+    if engine.state != EngineState::Behind
+        || !engine.not_in_these_files.is_empty()
+        || !engine.unreadable.is_empty()
+    {
         complain(
             "warning",
             &Error::new("partialReplay", "this slice alone does not make the engine level", engine.answer),
@@ -116,15 +124,6 @@ fn settled_xa(opened: &Opened, wanted: usize) -> Result<XaReport> {
         report.settled.extend(page(report.settled.len())?.settled);
     }
     Ok(report)
-}
-
-/// Where a transaction starts, as `--before` takes it.
-pub fn position(log: &Log, id: usize) -> String {
-    let start = log.record(id).start;
-    match log.files.as_slice() {
-        [_] => start.offset.to_string(),
-        files => format!("{}:{}", files[start.file].name, start.offset),
-    }
 }
 
 fn line(text: &str) -> String {
@@ -162,7 +161,12 @@ fn xa(log: &Log, report: &XaReport) -> String {
         };
         let [prepare, outcome] =
             [xa.prepare, xa.outcome].map(|id| id.map_or("-".into(), |id| position(log, id)));
-        let prepared_for = xa.prepared_micros.map_or("-".into(), |micros| duration(micros as f64));
+        let prepared_for = match xa.prepared_micros {
+            None => "-".into(),
+            // Older servers log whole seconds.
+            Some(0) => "<1 s".into(),
+            Some(micros) => duration(micros as f64),
+        };
         vec![xa.name.clone(), state.into(), prepare, outcome, prepared_for]
     };
     let mut text = line(&report.answer);
@@ -211,6 +215,7 @@ fn comparison(engine: &EngineComparison) -> String {
     line(&engine.answer)
         + &facts([
             ("Needed from other files", engine.not_in_these_files.clone()),
+            ("Needed but damaged", engine.unreadable.clone()),
             ("Only in the engine", engine.only_in_engine.clone()),
             ("To replay", replay.gtids.clone()),
             (

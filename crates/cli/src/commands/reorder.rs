@@ -5,8 +5,8 @@ use binlogscope_analyze::reorder::{
     self, ChangeCost, EvictionPolicy, Interleaving, ReorderReport, ReorderRequest, ReorderRun,
     Subtransactions, Workload,
 };
-use binlogscope_analyze::typed::{format_bytes, format_count, format_time, parse_count, parse_size};
-use binlogscope_analyze::{Error, Filter, Result};
+use binlogscope_analyze::typed::{format_bytes, format_count, format_second, parse_count, parse_size};
+use binlogscope_analyze::{Error, Result};
 use binlogscope_simulate::reorder::{Eviction, Recording, Spiller};
 
 use crate::filter::{by_name, typed};
@@ -104,8 +104,7 @@ fn share(text: &str) -> std::result::Result<f64, &'static str> {
 impl Args {
     fn request(&self) -> Result<ReorderRequest> {
         let (Self { buffer, log, .. }, defaults) = (self, ReorderRequest::default());
-        let filter = self.input.filter.to_filter();
-        if self.input.files.is_empty() && filter != Filter::default() {
+        if self.input.files.is_empty() && !self.input.filter.is_empty() {
             return Err(Error::bad_request(
                 "only a log can be filtered",
                 "Filter when you export the trace.",
@@ -122,7 +121,7 @@ impl Args {
             (chosen, None) => chosen.unwrap_or_default(),
         };
         Ok(ReorderRequest {
-            filter,
+            filter: self.input.filter.to_filter(),
             interleaving,
             clients: log.clients.unwrap_or(defaults.clients),
             subtransactions: log.subtransactions.unwrap_or_default(),
@@ -165,6 +164,7 @@ pub async fn run(args: Args) -> Result<ExitCode> {
         (_, Some(count)) => Workload::Scenario { subtransactions: count.try_into().unwrap_or(u32::MAX) },
         (None, None) => {
             let opened = args.input.open().await?;
+            let request = ReorderRequest { filter: opened.filter.clone(), ..request };
             args.answer(&opened.host, Workload::Log(&opened.log), &request).await?;
             return opened.finish();
         }
@@ -198,6 +198,9 @@ fn readable(report: &ReorderReport) -> String {
 
 fn verdict(report: &ReorderReport) -> String {
     let ReorderRun { policy, memory, streaming, counters } = report.run;
+    if counters.queued_bytes == 0 {
+        return "There are no row changes to model.\n".into();
+    }
     let verb = if streaming { "streams" } else { "spills" };
     let outcome = match counters.spill_bytes + counters.stream_bytes {
         0 => format!("nothing {verb}"),
@@ -259,7 +262,7 @@ fn spillers(report: &ReorderReport, recording: &Recording) -> String {
         row.push(format_count(spiller.spill_count + spiller.stream_count));
         if let Some(transaction) = report.transactions.get(rank) {
             row.push(format!("{}:{}", transaction.file, transaction.offset));
-            row.push(format_time(transaction.time / 1_000_000 * 1_000_000));
+            row.push(format_second(transaction.time));
             row.push(transaction.gtid.clone().unwrap_or_else(|| "-".into()));
         }
         row

@@ -1,11 +1,10 @@
-use std::io::Write;
 use std::process::ExitCode;
 
 use binlogscope_analyze::Result;
 use binlogscope_export::{ExportFormat, ExportRequest, RowSearch, export};
 
 use crate::input::{Input, Opened};
-use crate::terminal::inert;
+use crate::terminal::warn;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -65,9 +64,6 @@ pub async fn write_export(opened: Opened, request: ExportRequest) -> Result<Exit
     let request = ExportRequest { filter: opened.filter.clone(), ..request };
     let report = export(&opened.log, &opened.host, &request).await?;
     opened.host.flush()?;
-    for warning in report.warnings {
-        // There is nowhere left to tell of a failure to write here.
-        let _ = writeln!(std::io::stderr(), "warning: {}", inert(&warning));
-    }
+    report.warnings.iter().for_each(|warning| warn(warning));
     opened.finish()
 }

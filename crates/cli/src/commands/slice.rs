@@ -22,10 +22,9 @@ pub struct Args {
 
 pub async fn run(args: Args) -> Result<ExitCode> {
     if args.command {
-        let mut opened = args.input.open_index().await?;
-        for file in &mut opened.log.files {
-            let piped = || Error::bad_request("a pipe cannot be read again", "Save the log to a file.");
-            file.name = opened.host.path(file.source).ok_or_else(piped)?.to_string_lossy().into_owned();
+        let opened = args.input.open_index().await?;
+        if opened.log.files.iter().any(|file| file.path.is_none()) {
+            return Err(Error::bad_request("a pipe cannot be read again", "Save the log to a file."));
         }
         opened.host.print(mysqlbinlog_command(&opened.log, &opened.filter)? + "\n")?;
         return opened.finish();

@@ -7,7 +7,7 @@ use binlogscope_analyze::{
     TimelineRequest,
 };
 
-use super::recovery::position;
+use super::transactions::position;
 use super::transactions::transaction_table;
 use crate::host::NativeHost;
 use crate::input::Input;
@@ -98,7 +98,7 @@ fn totals(summary: &Summary) -> String {
         let (from, to) = (format_bytes(compression.bytes), format_bytes(compression.uncompressed_bytes));
         let ratio = compression.uncompressed_bytes as f64 / compression.bytes as f64;
         let count = format_count(compression.transactions as u64);
-        lines.push(("Compressed", format!("{count} of them: {from} inflate to {to} ({ratio:.1}x)")));
+        lines.push(("Compressed", format!("{count} of them: {from} inflate to {to} ({ratio:.1}×)")));
     }
     if let (Some(start), Some(end)) = (summary.start_time, summary.end_time) {
         lines.push(("Committed", format!("{} to {} UTC", format_time(start), format_time(end))));
@@ -142,7 +142,7 @@ fn sizes(log: &Log, filter: &Filter) -> Result<String> {
 fn largest(log: &Log, filter: &Filter) -> Result<String> {
     let (sort, count) = (SortKey::UncompressedBytes, Some(LARGEST_SHOWN));
     let page = log.list(&ListRequest { filter: filter.clone(), sort, descending: true, start: 0, count })?;
-    Ok(format!("Largest transactions\n{}", transaction_table(&page.transactions, log.files.len() > 1)))
+    Ok(format!("Largest transactions\n{}", transaction_table(log, &page.transactions)))
 }
 
 fn tables(summary: &Summary) -> Option<String> {

@@ -1,8 +1,9 @@
 use std::process::ExitCode;
 
 use binlogscope_analyze::limits::MAX_PAGE;
-use binlogscope_analyze::typed::{format_bytes, format_count, format_time};
-use binlogscope_analyze::{ListRequest, Result, SortKey, Trait, Transaction};
+use binlogscope_analyze::phrase::excerpt;
+use binlogscope_analyze::typed::{format_bytes, format_count, format_second};
+use binlogscope_analyze::{ListRequest, Log, Result, SortKey, Trait, Transaction};
 
 use crate::filter::by_name;
 use crate::input::Input;
@@ -21,9 +22,6 @@ pub struct Args {
     /// List at most this many
     #[arg(long, value_name = "COUNT")]
     limit: Option<usize>,
-    /// Only the transaction with this GTID or at this position (OFFSET or FILE:OFFSET)
-    #[arg(long, value_name = "GTID|POSITION")]
-    at: Option<String>,
     #[command(flatten)]
     input: Input,
 }
@@ -34,7 +32,6 @@ pub async fn run(args: Args) -> Result<ExitCode> {
     let descending = !matches!(sort, SortKey::Position | SortKey::Time);
     let mut request =
         ListRequest { filter: opened.filter.clone(), sort, descending, ..ListRequest::default() };
-    request.filter.transaction = args.at.map(|target| opened.log.find(&target)).transpose()?;
     loop {
         request.count = Some(args.limit.map_or(MAX_PAGE, |limit| limit - request.start));
         let page = opened.log.list(&request)?.transactions;
@@ -44,24 +41,32 @@ pub async fn run(args: Args) -> Result<ExitCode> {
         if args.json {
             page.iter().try_for_each(|transaction| opened.host.print_json(transaction))?;
         } else {
-            opened.host.print(transaction_table(&page, opened.log.files.len() > 1))?;
+            opened.host.print(transaction_table(&opened.log, &page))?;
         }
         request.start += page.len();
     }
 }
 
-pub fn transaction_table(transactions: &[Transaction], name_files: bool) -> String {
+/// Where a transaction starts, as `--at` takes it.
+pub fn position(log: &Log, id: usize) -> String {
+    let start = log.record(id).start;
+    match log.files.as_slice() {
+        [_] => start.offset.to_string(),
+        files => format!("{}:{}", files[start.file].name, start.offset),
+    }
+}
+
+pub fn transaction_table(log: &Log, transactions: &[Transaction]) -> String {
     let row = |transaction: &Transaction| {
-        let Transaction { file, offset, .. } = transaction;
         vec![
-            if name_files { format!("{file}:{offset}") } else { offset.to_string() },
-            format_time(transaction.time / 1_000_000 * 1_000_000),
+            position(log, transaction.id),
+            format_second(transaction.time),
             transaction.gtid.clone().unwrap_or_else(|| "-".into()),
             format_bytes(transaction.bytes),
             format_bytes(transaction.uncompressed_bytes),
             format_count(transaction.rows),
             format!("{} s", transaction.duration_micros / 1_000_000),
-            contents(transaction),
+            contents(log, transaction),
         ]
     };
     let headings =
@@ -69,13 +74,15 @@ pub fn transaction_table(transactions: &[Transaction], name_files: bool) -> Stri
     table(&headings, transactions.iter().map(row))
 }
 
-fn contents(transaction: &Transaction) -> String {
+fn contents(log: &Log, transaction: &Transaction) -> String {
     let tables = transaction.tables.iter().take(TABLES_SHOWN);
     let mut parts: Vec<String> = tables.map(|table| format!("{}.{}", table.schema, table.name)).collect();
     if transaction.tables.len() > TABLES_SHOWN {
         parts.push(format!("{} more", transaction.tables.len() - TABLES_SHOWN));
     }
     parts.extend(transaction.traits.iter().filter_map(|&one| label(one)).map(|label| format!("[{label}]")));
+    let ddl = log.ddl.get(log.ddl.partition_point(|ddl| ddl.transaction < transaction.id));
+    parts.extend(ddl.filter(|ddl| ddl.transaction == transaction.id).map(|ddl| excerpt(&ddl.text)));
     parts.join(" ")
 }
 

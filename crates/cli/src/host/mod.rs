@@ -31,15 +31,12 @@ pub struct NativeHost {
     bar_is_in_the_way: Cell<bool>,
     bar: RefCell<Option<ProgressBar>>,
     spill: RefCell<Spill>,
+    closed_pipe: RefCell<Error>,
 }
 
 fn seconds() -> f64 {
     static START: LazyLock<Instant> = LazyLock::new(Instant::now);
     START.elapsed().as_secs_f64()
-}
-
-fn output_failed(error: io::Error) -> Error {
-    if error.kind() == io::ErrorKind::BrokenPipe { Error::cancelled() } else { Error::unwritable(error) }
 }
 
 fn buffered(output: impl Write + 'static) -> BufWriter<Box<dyn Write>> {
@@ -66,7 +63,21 @@ impl NativeHost {
             bar_is_in_the_way: false.into(),
             bar: None.into(),
             spill: RefCell::default(),
+            closed_pipe: Error::cancelled().into(),
         })
+    }
+
+    /// A closed pipe ends the command quietly, unless there is this to tell.
+    pub fn end_closed_pipe_with(&self, error: Error) {
+        self.closed_pipe.replace(error);
+    }
+
+    fn output_failed(&self, error: io::Error) -> Error {
+        if error.kind() == io::ErrorKind::BrokenPipe {
+            self.closed_pipe.borrow().clone()
+        } else {
+            Error::unwritable(error)
+        }
     }
 
     /// Sends further output to a new file. One that exists is left alone.
@@ -90,13 +101,13 @@ impl NativeHost {
     pub fn print(&self, text: impl AsRef<[u8]>) -> Result<()> {
         let mut output = self.output.borrow_mut();
         if !self.to_terminal.get() {
-            return output.write_all(text.as_ref()).map_err(output_failed);
+            return output.write_all(text.as_ref()).map_err(|error| self.output_failed(error));
         }
         self.bar_is_in_the_way.set(true);
         self.hide_progress();
         output
             .write_all(crate::terminal::inert_lines(&String::from_utf8_lossy(text.as_ref())).as_bytes())
-            .map_err(output_failed)
+            .map_err(|error| self.output_failed(error))
     }
 
     /// Prints one line of JSON.
@@ -116,7 +127,7 @@ impl NativeHost {
 
     pub fn flush(&self) -> Result<()> {
         self.hide_progress();
-        self.output.borrow_mut().flush().map_err(output_failed)
+        self.output.borrow_mut().flush().map_err(|error| self.output_failed(error))
     }
 
     pub fn hide_progress(&self) {

@@ -4,7 +4,7 @@ use std::thread;
 use binlogscope_analyze::{Clock, Error, Job, Output, Pool, Result, Task, Worker, WorkerPlan};
 
 /// A worker stalls once this many of its outputs wait.
-const OUTPUTS_AHEAD: usize = 3;
+const OUTPUTS_AHEAD: usize = 2;
 
 /// A thread for each worker. Each ends when it finds its channels closed.
 pub struct Threads<T: Task> {

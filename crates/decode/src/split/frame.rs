@@ -126,7 +126,8 @@ impl Framer {
         let is_between = matches!(self.state, State::Events) && !self.groups.is_open();
         let Some(last) = self.last.as_mut().filter(|_| is_between) else { return 0 };
         // No event in it is then too long.
-        let bytes = &window.bytes[..window.bytes.len().min(window.at + MAX_EVENT_BYTES as usize)];
+        let bytes =
+            &window.bytes[..window.bytes.len().min(window.at.saturating_add(MAX_EVENT_BYTES as usize))];
         let mut rest = Window { bytes, ..window };
         while let Some(found) = Ordinary::at_front(rest.rest(), last.end_position, self.format) {
             let (span, verified) = (rest.span(found.length), !self.format.checksums);

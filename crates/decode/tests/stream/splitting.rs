@@ -1,10 +1,10 @@
-use binlogscope_decode::Header;
 use binlogscope_decode::pipeline::Splitter;
+use binlogscope_decode::{Decoder, Header};
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::RngSeed;
 
-use crate::{Seen, decode, errors, fixture};
+use crate::{Seen, decode, errors, fixture, groups, note};
 
 const LOGS: &[&str] = &[
     "mysql57-statement.binlog",
@@ -92,4 +92,20 @@ fn a_log_of_large_payloads_is_handed_over_after_each() {
         }
     }
     assert!(ended > 0 && ended == payloads.count());
+}
+
+#[test]
+fn a_relay_logs_transaction_goes_on_in_the_next_file() {
+    let folder = format!("{}/../../tests/fixtures/sets/mariadb-relay", env!("CARGO_MANIFEST_DIR"));
+    let mut paths: Vec<_> = std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()).collect();
+    paths.retain(|path| path.extension().is_some_and(|extension| extension != "index"));
+    paths.sort();
+    let (mut decoder, mut seen) = (Decoder::new(), Vec::new());
+    for path in paths {
+        note(decoder.push(&std::fs::read(path).unwrap()), &mut seen);
+        note(decoder.next_file(), &mut seen);
+    }
+    let answers: serde_json::Value = serde_json::from_slice(&fixture("sets/mariadb-relay.json")).unwrap();
+    let rows = answers["transactions"].as_array().unwrap().iter().map(|one| one["rows"].as_u64().unwrap());
+    assert_eq!(groups(&seen).iter().map(|group| group.1).collect::<Vec<_>>(), rows.collect::<Vec<_>>());
 }

@@ -9,19 +9,20 @@ use binlogscope_decode::{Event, Item, Operation};
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 
-use crate::cell::CellReader;
 use crate::chosen::{Distinct, RowChooser, visit_tables};
+use crate::naming::name_statements;
 use crate::{ExportFormat, ExportRequest};
 pub use json::RowLines;
 
-/// In a browser each piece passes through three threads, at a cost that hardly depends on its size.
-const PIECE_BYTES: usize = 3 << 20;
+/// Holds most jobs whole. In a browser each piece passes through three threads, at a cost that hardly depends on
+/// its size.
+const PIECE_BYTES: usize = 5 << 20;
 
 #[derive(Clone, Serialize, Deserialize)]
 enum Lines {
     Json(RowChooser<json::JsonTable>, #[serde(skip)] json::JsonWriter),
     Csv(RowChooser<csv::Places>, csv::CsvWriter),
-    Text(RowChooser<()>, #[serde(skip)] CellReader),
+    Text(RowChooser<()>, text::TextWriter),
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -56,8 +57,8 @@ impl RowsTask {
                 Some(chosen) => writer.write(event, chosen, out),
                 None => Ok(()),
             },
-            Lines::Text(chooser, reader) => match chooser.choose(event, |_, _| ())? {
-                Some(chosen) => Ok(text::write(event, chosen, reader, out)?),
+            Lines::Text(chooser, writer) => match chooser.choose(event, |_, _| ())? {
+                Some(chosen) => Ok(writer.write(event, chosen, out)?),
                 None => Ok(()),
             },
         }
@@ -104,12 +105,15 @@ pub(crate) fn prepare(
         }
         table.columns.into_iter().for_each(|column| columns.add(column.name));
     });
+    if let Some(names) = name_statements(log, filter)? {
+        warnings.add(format!("Changes in statement format have no rows, and are left out: {names}."));
+    }
     let lines = match request.format {
         ExportFormat::RowsCsv => {
             Lines::Csv(RowChooser::new(log, selection, filter, search), csv::CsvWriter::new(columns.texts)?)
         }
         ExportFormat::RowsText => {
-            Lines::Text(RowChooser::new(log, selection, filter, search), CellReader::default())
+            Lines::Text(RowChooser::new(log, selection, filter, search), text::TextWriter::new(log))
         }
         _ => Lines::Json(RowChooser::new(log, selection, filter, search), json::JsonWriter::default()),
     };

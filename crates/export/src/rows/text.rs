@@ -3,10 +3,12 @@
 
 use std::io::Write;
 
+use binlogscope_analyze::Log;
 use binlogscope_analyze::schema::DescribedColumn;
-use binlogscope_analyze::typed::format_time;
+use binlogscope_analyze::typed::{format_time, is_obeyed};
 use binlogscope_decode::value::{Certainty, ValueFormat};
 use binlogscope_decode::{Cell, Error, Event, Image};
+use serde::{Deserialize, Serialize};
 
 use super::{operation_name, statement_time};
 use crate::cell::{CellReader, side_by_side};
@@ -22,45 +24,65 @@ fn write_name(name: &str, out: &mut Vec<u8>) {
     }
 }
 
-pub(super) fn write(
-    event: &Event,
-    chosen: ChosenEvent<()>,
-    reader: &mut CellReader,
-    out: &mut Vec<u8>,
-) -> Result<(), Error> {
-    let ChosenEvent { rows, table, group, rolled_back } = chosen;
-    let mut head = Vec::new();
-    let (time, operation) = (format_time(statement_time(event)), operation_name(rows.operation()));
-    _ = write!(head, "{time}  {:>10}  {operation}  ", group.offset);
-    write_name(&rows.table().schema, &mut head);
-    head.push(b'.');
-    write_name(&rows.table().name, &mut head);
+#[derive(Clone, Serialize, Deserialize)]
+pub(super) struct TextWriter {
+    /// If there are several files: the id after each one's last transaction, and its name.
+    files: Vec<(usize, String)>,
+    #[serde(skip)]
+    reader: CellReader,
+}
 
-    for row in rows {
-        let row = row?;
-        if !table.wants(&row)? {
-            continue;
-        }
-        out.extend_from_slice(&head);
-        let columns = &table.described.columns;
-        for (index, old, new) in side_by_side(&row) {
-            out.extend_from_slice(b"  ");
-            write_name(&columns[index].name, out);
-            out.push(b'=');
-            let mut write =
-                |cell, out: &mut _| write_cell((index, cell), row.before.as_ref(), columns, reader, out);
-            match (old, new) {
-                (old, Some(new)) if row.before.is_some() && old != Some(new) => {
-                    old.map_or(Ok(()), |old| write(old, out))?;
-                    out.extend_from_slice(if old.is_some() { b" -> " } else { b"(not logged) -> " });
-                    write(new, out)?;
-                }
-                _ => old.or(new).map_or(Ok(()), |cell| write(cell, out))?,
-            }
-        }
-        out.extend_from_slice(if rolled_back { b"  [rolled back]\n" } else { b"\n" });
+impl TextWriter {
+    pub(super) fn new(log: &Log) -> Self {
+        let files = log.files.iter().enumerate().filter(|_| log.files.len() > 1);
+        let files = files.map(|(at, file)| (log.ids_in(at).end, file.name.replace(is_obeyed, "?")));
+        Self { files: files.collect(), reader: CellReader::default() }
     }
-    Ok(())
+
+    pub(super) fn write(
+        &mut self,
+        event: &Event,
+        chosen: ChosenEvent<()>,
+        out: &mut Vec<u8>,
+    ) -> Result<(), Error> {
+        let file = self.files.get(self.files.partition_point(|&(end, _)| end <= chosen.transaction()));
+        let ChosenEvent { rows, table, group, rolled_back } = chosen;
+        let (mut head, reader) = (Vec::new(), &mut self.reader);
+        let (time, operation) = (format_time(statement_time(event)), operation_name(rows.operation()));
+        _ = match file {
+            Some((_, name)) => write!(head, "{time}  {name}:{:<10}  {operation}  ", group.offset),
+            None => write!(head, "{time}  {:>10}  {operation}  ", group.offset),
+        };
+        write_name(&rows.table().schema, &mut head);
+        head.push(b'.');
+        write_name(&rows.table().name, &mut head);
+
+        for row in rows {
+            let row = row?;
+            if !table.wants(&row)? {
+                continue;
+            }
+            out.extend_from_slice(&head);
+            let columns = &table.described.columns;
+            for (index, old, new) in side_by_side(&row) {
+                out.extend_from_slice(b"  ");
+                write_name(&columns[index].name, out);
+                out.push(b'=');
+                let mut write =
+                    |cell, out: &mut _| write_cell((index, cell), row.before.as_ref(), columns, reader, out);
+                match (old, new) {
+                    (old, Some(new)) if row.before.is_some() && old != Some(new) => {
+                        old.map_or(Ok(()), |old| write(old, out))?;
+                        out.extend_from_slice(if old.is_some() { b" -> " } else { b"(not logged) -> " });
+                        write(new, out)?;
+                    }
+                    _ => old.or(new).map_or(Ok(()), |cell| write(cell, out))?,
+                }
+            }
+            out.extend_from_slice(if rolled_back { b"  [rolled back]\n" } else { b"\n" });
+        }
+        Ok(())
+    }
 }
 
 /// An ambiguous value is followed by a question mark.

@@ -150,19 +150,25 @@ fn check_later_ddl(log: &Log, selection: &Selection, filter: &Filter) -> Result<
             first_changes.entry((map.schema.to_lowercase(), map.name.to_lowercase())).or_insert(id);
         }
     }
+    let mut altered = Vec::new();
     for ddl in &log.ddl {
         for table in ddl.statement().tables() {
-            let first = first_changes.get(&(table.schema.to_lowercase(), table.name.to_lowercase()));
-            let Some(&first) = first.filter(|&&first| first < ddl.transaction) else { continue };
+            let key = (table.schema.to_lowercase(), table.name.to_lowercase());
+            let Some(&first) = first_changes.get(&key).filter(|&&first| first < ddl.transaction) else {
+                continue;
+            };
             let table = format!("{}.{}", table.schema, table.name);
             if ddl.transaction <= last {
                 return Err(
                     Reason::UndoAcrossDdl { table, ddl: ddl.transaction }.into_error(log, first, true)
                 );
             }
-            let later = name_transaction(log, ddl.transaction);
-            return Ok(Some(format!("The statements are for {table} as it was before the DDL of {later}.")));
+            first_changes.remove(&key);
+            altered.push(format!(
+                "{table} as it was before the DDL of {}",
+                name_transaction(log, ddl.transaction)
+            ));
         }
     }
-    Ok(None)
+    Ok(name_some(altered).map(|tables| format!("The statements are for {tables}.")))
 }

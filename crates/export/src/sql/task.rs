@@ -1,7 +1,7 @@
 //! The workers' share of SQL: events to statements.
 
 use binlogscope_analyze::schema::{DescribedTable, NameSource};
-use binlogscope_analyze::{Ddl, FilterOperation, Log, Selection, Task, Trait};
+use binlogscope_analyze::{Ddl, Log, Selection, Task, Trait};
 use binlogscope_decode::{Event, EventData, EventType, Item, Query, QueryKind, TableMap};
 use serde::{Deserialize, Serialize};
 
@@ -80,23 +80,19 @@ impl SqlTask {
             // Its statement's database is not known yet. If the filter leaves that out, only `insert_id`
             // would linger, and is cleared in the statement's place.
             EventType::INTVAR | EventType::RAND | EventType::USER_VAR
-                if !self.undo && self.admits_statements() =>
+                if !self.undo && self.chooser.filter.admits_statements() =>
             {
                 write_context(event, &mut self.statements.text)?;
                 self.statements.end(None, Setting::Statement, transaction);
             }
-            EventType::LOAD | EventType::NEW_LOAD | EventType::EXEC_LOAD if self.admits_statements() => {
+            EventType::LOAD | EventType::NEW_LOAD | EventType::EXEC_LOAD
+                if self.chooser.filter.admits_statements() =>
+            {
                 return Err(Reason::LoadData.into());
             }
             _ => {}
         }
         Ok(())
-    }
-
-    fn admits_statements(&self) -> bool {
-        let filter = &self.chooser.filter;
-        filter.admits_operation(FilterOperation::Statement)
-            && filter.tables.as_ref().is_none_or(Vec::is_empty)
     }
 
     fn query(&mut self, event: &Event, query: &Query, transaction: u64) -> Result<(), Reason> {
@@ -108,10 +104,13 @@ impl SqlTask {
                 }
                 (Setting::Ddl, Reason::UndoOfDdl)
             }
-            QueryKind::Dml if self.admits_statements() && self.chooser.filter.admits_table(&schema(), "") => {
+            QueryKind::Dml
+                if self.chooser.filter.admits_statements()
+                    && self.chooser.filter.admits_table(&schema(), "") =>
+            {
                 (Setting::Statement, Reason::UndoOfStatement)
             }
-            QueryKind::Dml if self.admits_statements() && !self.undo => {
+            QueryKind::Dml if self.chooser.filter.admits_statements() && !self.undo => {
                 self.statements.text.extend_from_slice(b"SET insert_id = 0;\n");
                 self.statements.end(None, Setting::Statement, transaction);
                 return Ok(());

@@ -7,7 +7,7 @@ use binlogscope_analyze::{Log, Result, Selection, Trait};
 
 use super::plan::bounds;
 use crate::chosen::{Distinct, visit_tables};
-use crate::naming::{name_some, name_transaction};
+use crate::naming::{name_some, name_statements, name_those_with};
 use crate::{ExportFormat, ExportRequest};
 
 pub(super) fn collect(log: &Log, selection: &Selection, request: &ExportRequest) -> Result<Vec<String>> {
@@ -34,21 +34,20 @@ pub(super) fn collect(log: &Log, selection: &Selection, request: &ExportRequest)
         }
     });
 
-    let in_bounds = log.select(&bounds(filter))?;
-    let by_table =
-        request.search.is_some() || filter.tables.as_ref().is_some_and(|tables| !tables.is_empty());
-    let with_trait =
-        |one| in_bounds.ids().filter(move |&id| log.traits(id).has(one)).map(|id| name_transaction(log, id));
+    let has_statements = request.search.is_none() && filter.admits_statements();
     let damage = log
         .problems
         .iter()
         .map(|problem| format!("{}:{}", problem.file.as_deref().unwrap_or("?"), problem.offset));
     let lists = [
         ("The log is damaged, and what cannot be read is left out", name_some(damage)),
-        ("The server logged that changes are missing", name_some(with_trait(Trait::Incident))),
         (
-            "Changes in statement format are left out, since their tables are not known",
-            by_table.then(|| name_some(with_trait(Trait::Statements))).flatten(),
+            "The server logged that changes are missing",
+            name_those_with(log, &bounds(filter), Trait::Incident)?,
+        ),
+        (
+            "Changes in statement format are left out, since their tables and rows are not known",
+            if has_statements { None } else { name_statements(log, filter)? },
         ),
         (
             "Triggers will fire again although their changes are in the log; drop them first",

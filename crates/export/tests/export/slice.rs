@@ -1,6 +1,6 @@
 use binlogscope_analyze::{Filter, Log, MemoryHost};
 use binlogscope_decode::{Header, MAGIC};
-use binlogscope_export::{ExportFormat, ExportRequest, export};
+use binlogscope_export::{ExportFormat, ExportRequest, export, mysqlbinlog_command};
 use pollster::block_on;
 
 use crate::{Opened, fixture, of_table};
@@ -52,4 +52,17 @@ fn a_file_that_has_changed_does_not_get_new_checksums() {
     bytes[10_000] ^= 1;
     let result = block_on(export(&opened.log, &MemoryHost::new(bytes), &slice_of(Filter::default())));
     assert_eq!(result.unwrap_err().code, "fileChanged");
+}
+
+#[test]
+fn the_command_steps_over_damage() {
+    let mut bytes = fixture("mysql84-boundaries.binlog").unwrap();
+    let whole = Opened::fixture("mysql84-boundaries").log;
+    let (start, end) = (whole.record(5).start.offset, whole.end(5).offset);
+    bytes[start as usize + 25] ^= 1;
+    let log = Opened::with(MemoryHost::new(bytes), None).log;
+    let command = mysqlbinlog_command(&log, &Filter::default()).unwrap();
+    for part in [format!("--stop-position={start} "), format!("--start-position={end} ")] {
+        assert!(command.contains(&part), "{command}");
+    }
 }

@@ -1,14 +1,14 @@
 //! The models' results for a terminal.
 
 use binlogscope_analyze::Log;
-use binlogscope_analyze::findings::phrase::{decimal, duration, percent};
+use binlogscope_analyze::phrase::{decimal, duration, percent};
 use binlogscope_analyze::replication::ReplicationReport;
 use binlogscope_analyze::typed::{format_bytes, format_count};
 use binlogscope_simulate::replication::{
     BatchedResult, GroupResult, ParallelResult, PayloadResult, PipelineResult,
 };
 
-use crate::commands::recovery::position;
+use crate::commands::transactions::position;
 use crate::terminal::table;
 
 const TRANSACTIONS_SHOWN: usize = 5;
@@ -47,7 +47,7 @@ pub fn groups(result: &GroupResult) -> Vec<String> {
 
 pub fn parallel(log: &Log, result: &ParallelResult) -> Vec<String> {
     let curve = result.curve.iter().map(|point| {
-        let factor = |gain: f64| format!("{gain:.1}x");
+        let factor = |gain: f64| format!("{gain:.1}×");
         vec![
             point.workers.to_string(),
             factor(point.ordered),
