@@ -27,13 +27,13 @@ export declare class Log {
     rows(filter?: Filter, options?: CallOptions): AsyncGenerator<RowChange, void, undefined>;
     rowPage(request: RowPageRequest, options?: CallOptions): Promise<RowPage>;
     search(request: SearchRequest, options?: CallOptions): Promise<SearchResult>;
-    export(request: ExportRequest, options?: CallOptions): ReadableStream<Uint8Array<ArrayBuffer>>;
+    export(request: ExportRequest, options?: StreamOptions): ReadableStream<Uint8Array<ArrayBuffer>>;
     checkExport(request: ExportRequest, options?: CallOptions): Promise<ExportReport>;
     mysqlbinlogCommand(filter?: Filter): Promise<string>;
     reorder(request?: ReorderRequest, options?: CallOptions): Promise<ReorderReport>;
     reorderScenario(subtransactions: number, request?: ReorderRequest, options?: CallOptions): Promise<ReorderReport>;
     reorderTrace(trace: Source, request?: ReorderRequest, options?: CallOptions): Promise<ReorderReport>;
-    exportTrace(request?: ReorderRequest, options?: CallOptions): ReadableStream<Uint8Array<ArrayBuffer>>;
+    exportTrace(request?: ReorderRequest, options?: StreamOptions): ReadableStream<Uint8Array<ArrayBuffer>>;
     groupCommit(request?: ReplicationRequest<GroupSettings>, options?: CallOptions): Promise<ReplicationReport<GroupResult>>;
     parallelApply(request?: ReplicationRequest<ParallelSettings>, options?: CallOptions): Promise<ReplicationReport<ParallelResult>>;
     batchedApply(request?: ReplicationRequest<BatchSettings>, options?: CallOptions): Promise<ReplicationReport<BatchedResult>>;
@@ -94,6 +94,9 @@ export interface RowChange {
     offset: number;
     time: number;
     gtid: string | null;
+}
+export interface StreamOptions extends CallOptions {
+    reuseBuffers?: boolean;
 }
 export type ApplyBound = {
     plain: ApplyWork;
@@ -171,6 +174,7 @@ export type EngineComparison = {
     state: EngineState;
     replay: Replay;
     notInTheseFiles: string;
+    unreadable: string;
     onlyInEngine: string;
 };
 export type EngineRequest = Partial<{

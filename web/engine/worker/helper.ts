@@ -5,7 +5,7 @@ import type { Bytes, FromHelper, ToHelper } from "../messages.ts";
 import { Helper } from "../wasm/binlogscope.js";
 import { Buffers } from "./buffers.ts";
 
-const OUTPUTS_AHEAD = 3;
+const OUTPUTS_AHEAD = 4;
 
 interface Lane {
   helper: Helper;

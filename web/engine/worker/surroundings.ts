@@ -13,7 +13,7 @@ const PROGRESS_EVERY_MS = 100;
 const PREVIEW_EVERY_MS = 400;
 /** A preview is a pass over the index, so on a huge log they thin out to this share of the time. */
 const PREVIEW_SHARE = 0.03;
-const OUTPUTS_AHEAD = 2;
+const OUTPUTS_AHEAD = 4;
 
 /** Resolves after the messages that wait. A timer would be slowed to 4 ms, and in a hidden tab to a second. */
 const afterMessages = (() => {
