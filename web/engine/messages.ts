@@ -56,7 +56,7 @@ export type FromEngine =
 
 /** A lane is one pipeline's use of one helper. */
 export type ToHelper =
-  | { type: "open"; lane: number; task: string; plan: Bytes }
+  | { type: "open"; lane: number; task: string; plan: Bytes; outputsAhead: number }
   | { type: "job"; lane: number; batch: Bytes; chunk: Bytes }
   | { type: "consumed"; lane: number; spare: ArrayBuffer | undefined }
   | { type: "close"; lane: number };

@@ -75,7 +75,7 @@ pub trait Host {
     fn clock(&self) -> Clock;
 }
 
-/// Workers that each do their jobs in order, and stall once a few of their outputs wait.
+/// Workers that each do their jobs in order, and stall once [`Task::OUTPUTS_AHEAD`] of their outputs wait.
 #[allow(async_fn_in_trait, reason = "requests run on one thread")]
 pub trait Pool<T: Task> {
     /// Queues a job, and returns a buffer to read the next chunk into: a used one if possible.

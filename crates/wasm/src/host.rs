@@ -25,7 +25,7 @@ extern "C" {
     #[wasm_bindgen(method)]
     fn read(this: &Surroundings, file: usize, offset: f64, length: usize) -> Promise;
     #[wasm_bindgen(method)]
-    fn pool(this: &Surroundings, task: &str, plan: &[u8], count: usize) -> HelperPool;
+    fn pool(this: &Surroundings, task: &str, plan: &[u8], count: usize, outputs_ahead: usize) -> HelperPool;
     /// Returns a promise only when it is time to let other calls run.
     #[wasm_bindgen(method)]
     fn progress(this: &Surroundings, done: f64, total: f64) -> Option<Promise>;
@@ -109,7 +109,12 @@ impl Host for WorkerHost {
 
     fn pool<T: Task>(&self, plan: &WorkerPlan<T>, count: usize) -> Helpers {
         // A plan that cannot be written cannot be read either, and the helper says so.
-        let pool = self.surroundings.pool(task_name::<T>(), &to_wire(plan).unwrap_or_default(), count);
+        let pool = self.surroundings.pool(
+            task_name::<T>(),
+            &to_wire(plan).unwrap_or_default(),
+            count,
+            T::OUTPUTS_AHEAD,
+        );
         Helpers { pool, last_read: self.last_read.clone(), received: Vec::new() }
     }
 

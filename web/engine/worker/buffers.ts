@@ -1,6 +1,6 @@
 import type { Bytes } from "../messages.ts";
 
-const MOST_KEPT = 32;
+const MOST_KEPT = 48;
 /** Large buffers are multiples of this, so that one fits the next piece too. */
 const STEP_BYTES = 512 << 10;
 

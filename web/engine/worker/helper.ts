@@ -5,8 +5,6 @@ import type { Bytes, FromHelper, ToHelper } from "../messages.ts";
 import { Helper } from "../wasm/binlogscope.js";
 import { Buffers } from "./buffers.ts";
 
-const OUTPUTS_AHEAD = 4;
-
 interface Lane {
   helper: Helper;
   jobs: { batch: Bytes; chunk: Bytes }[];
@@ -36,7 +34,7 @@ export function serveHelper(engine: MessagePort, memory: WebAssembly.Memory): vo
       lanes.set(message.lane, {
         helper: new Helper(message.task, message.plan),
         jobs: [],
-        credits: OUTPUTS_AHEAD,
+        credits: message.outputsAhead,
       });
     }
     const lane = lanes.get(message.lane);

@@ -48,14 +48,14 @@ export class Helpers {
     this.helpers[worker]?.port.postMessage(message, transfer);
   }
 
-  pool(task: string, plan: Bytes, count: number): HelperPool {
+  pool(task: string, plan: Bytes, count: number, outputsAhead: number): HelperPool {
     this.ensure(count);
     const first = this.nextLane;
     this.nextLane += count;
     const workers = Array.from({ length: count }, (_, worker) => worker);
     for (const worker of workers) {
       this.outputs.set(first + worker, new Queue());
-      this.post(worker, { type: "open", lane: first + worker, task, plan });
+      this.post(worker, { type: "open", lane: first + worker, task, plan, outputsAhead });
     }
     let last: Bytes | undefined;
     return {

@@ -95,8 +95,8 @@ export class Surroundings {
     return { read, close: () => Promise.resolve() };
   }
 
-  pool(task: string, plan: Uint8Array, count: number): HelperPool {
-    return this.helpers.pool(task, plan.slice(), count);
+  pool(task: string, plan: Uint8Array, count: number, outputsAhead: number): HelperPool {
+    return this.helpers.pool(task, plan.slice(), count, outputsAhead);
   }
 
   progress(done: number, total: number): Promise<void> | undefined {

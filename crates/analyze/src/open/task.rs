@@ -48,6 +48,7 @@ impl Task for IndexTask {
     type Piece = IndexPiece;
 
     const SEES_DAMAGE: bool = true;
+    const OUTPUTS_AHEAD: usize = 40;
 
     #[inline(always)]
     fn item(&mut self, item: &Item) -> Result<()> {

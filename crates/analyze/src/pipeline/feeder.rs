@@ -36,6 +36,12 @@ pub(super) enum Feeder<'a> {
 }
 
 impl Feeder<'_> {
+    /// See [`Splitter::payload_left`].
+    pub fn payload_left(&self) -> Option<usize> {
+        let (Self::Files(Files { splitter, .. }) | Self::Transactions(Transactions { splitter, .. })) = self;
+        splitter.payload_left()
+    }
+
     pub async fn next(
         &mut self,
         host: &impl Host,
@@ -51,6 +57,10 @@ impl Feeder<'_> {
 
 fn start_batch(splitter: &mut Splitter) -> (Batch, bool) {
     splitter.hand_over().map_or_else(|| (Batch::default(), true), |batch| (batch, false))
+}
+
+fn next_length(splitter: &Splitter, most: usize) -> usize {
+    splitter.payload_left().map_or(most, |left| left.min(most))
 }
 
 /// Feeds whole files, one after another.
@@ -77,7 +87,7 @@ impl<'a> Files<'a> {
         let source = self.source.get_or_insert_with(|| Source::new(member.source, member.wrapper));
         let (clock, offset) = (host.clock(), self.splitter.offset());
         let started = clock();
-        let length = self.splitter.best_length(host.chunk_bytes());
+        let length = next_length(&self.splitter, host.chunk_bytes());
         source.read(host, offset, length, &mut chunk).await?;
         let arrived = clock();
 
@@ -161,7 +171,7 @@ impl<'a> Transactions<'a> {
         };
         let file = &self.log.files[base.file];
         let readable = if base.file == self.last_end.file { self.last_end.offset } else { file.bytes };
-        let length = self.splitter.best_length(enough_bytes.min(readable - base.offset) as usize);
+        let length = next_length(&self.splitter, enough_bytes.min(readable - base.offset) as usize);
         self.source.take_if(|(open, _)| *open != base.file);
         let (_, source) = self.source.get_or_insert_with(|| (base.file, self.log.source(base.file)));
         source.read(host, base.offset, length, &mut chunk).await?;

@@ -191,9 +191,25 @@ impl<'a, H: Host, T: Task> Pipeline<'a, H, T> {
         Profile { workers: if self.pool.is_some() { self.crew.workers } else { 1 }, ..self.profile }
     }
 
+    fn has_room(&self) -> bool {
+        let (Some(front), Some(back)) = (self.ring.front(), self.ring.back()) else { return true };
+        if back.lane == Lane::Here {
+            return false;
+        }
+        // One worker must inflate all of a payload. The others have work only if the ring reaches past its end.
+        let reaches_past = self.feeder.payload_left().is_none_or(|left| {
+            let chunk_bytes = self.host.chunk_bytes();
+            let is_followed = back.origin.done + left as u64 + (chunk_bytes as u64) < self.total;
+            front.lane != back.lane
+                || (is_followed && self.ring.len() + left / chunk_bytes < T::OUTPUTS_AHEAD)
+        });
+        let waits_for_payload = self.ring.get(1).is_some_and(|second| second.lane == front.lane);
+        self.ring.len() < self.crew.workers * JOBS_PER_WORKER
+            || (waits_for_payload && reaches_past && self.ring.len() < T::OUTPUTS_AHEAD)
+    }
+
     async fn fill_ring(&mut self) -> Result<()> {
-        let capacity = self.crew.workers * JOBS_PER_WORKER;
-        while self.ring.len() < capacity && self.ring.back().is_none_or(|slot| slot.lane != Lane::Here) {
+        while self.has_room() {
             let chunk = std::mem::take(&mut self.spare_chunk);
             let Some(fed) = self.feeder.next(self.host, chunk, &mut self.profile).await? else { break };
             let lane = self.choose_lane(&fed);

@@ -18,6 +18,10 @@ pub trait Task: Clone + Send + Serialize + DeserializeOwned + 'static {
     /// Whether [`Item::Damage`] is passed on. After opening only sound transactions are read, so it is an error.
     const SEES_DAMAGE: bool = false;
 
+    /// How many of a worker's outputs may wait before it stalls. Where pieces are small, a higher number also lets
+    /// the reading run that many jobs ahead, so that several large payloads are inflated at once.
+    const OUTPUTS_AHEAD: usize = 4;
+
     fn item(&mut self, item: &Item) -> Result<()>;
 
     /// Whether the piece should be taken before the next item. A few MiB is a good size.

@@ -3,9 +3,6 @@ use std::thread;
 
 use binlogscope_analyze::{Clock, Error, Job, Output, Pool, Result, Task, Worker, WorkerPlan};
 
-/// A worker stalls once this many of its outputs wait.
-const OUTPUTS_AHEAD: usize = 2;
-
 /// A thread for each worker. Each ends when it finds its channels closed.
 pub struct Threads<T: Task> {
     threads: Vec<Channels<T>>,
@@ -20,7 +17,8 @@ struct Channels<T: Task> {
 
 fn start_thread<T: Task>(plan: WorkerPlan<T>, clock: Clock, used_chunks: Sender<Vec<u8>>) -> Channels<T> {
     let (jobs, next_jobs) = channel::<Job>();
-    let (send_output, outputs) = sync_channel(OUTPUTS_AHEAD);
+    // One more waits in the hands of the stalled thread.
+    let (send_output, outputs) = sync_channel(T::OUTPUTS_AHEAD - 1);
     let (used_pieces, spare_pieces) = channel();
     thread::spawn(move || {
         let mut worker = Worker::new(plan, clock);

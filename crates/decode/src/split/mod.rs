@@ -65,12 +65,10 @@ impl Splitter {
         Some(batch)
     }
 
-    /// How much of `most` bytes to feed next. A batch that ends with the payload which it continues lets the
-    /// next be handed over; else a log of large payloads would stay with one reader throughout.
-    pub fn best_length(&self, most: usize) -> usize {
-        self.framer
-            .payload_left()
-            .map_or(most, |left| left.saturating_sub(self.pending.len()).max(1).min(most))
+    /// In the middle of a payload, the bytes still to feed until it ends. A batch that ends there lets the next
+    /// be handed over; else a log of large payloads would stay with one reader throughout.
+    pub fn payload_left(&self) -> Option<usize> {
+        self.framer.payload_left().map(|left| left.saturating_sub(self.pending.len()).max(1))
     }
 
     /// Takes `range` of `chunk` as the next bytes of the file. A batch refers to one chunk only.

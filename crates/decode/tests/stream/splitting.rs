@@ -82,7 +82,7 @@ fn a_log_of_large_payloads_is_handed_over_after_each() {
     let (mut splitter, mut rest, mut ended) = (Splitter::new(), &original[..], 0);
     while !rest.is_empty() {
         let batch = splitter.hand_over();
-        let length = splitter.best_length(CHUNK_BYTES);
+        let length = splitter.payload_left().unwrap_or(CHUNK_BYTES).min(CHUNK_BYTES);
         let chunk = rest.split_off(..length.min(rest.len())).unwrap();
         let continues = batch.is_none();
         splitter.feed(chunk, 0..chunk.len(), &mut batch.unwrap_or_default());
