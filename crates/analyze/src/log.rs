@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use crate::index::{Index, Position, Record, Touch, Traits};
 use crate::pipeline::{FractionalDigits, Profile, Source, Wrapper};
 use crate::problem::Problem;
-use crate::query::QueryCache;
+use crate::query::{QueryCache, TableSums};
 use crate::schema::{Catalog, LoggedStatement};
 
 /// One or more files, opened as one timeline. Its transactions are the sound ones, with ids from 0 in log order.
@@ -36,6 +36,8 @@ pub struct Log {
     pub(crate) fractional_digits: FractionalDigits,
     /// The set of all GTIDs and how many transactions have one, which every summary needs.
     pub(crate) all_gtids: OnceCell<(GtidSet, usize)>,
+    /// Likewise, what all transactions do to each table.
+    pub(crate) all_tables: OnceCell<Vec<TableSums>>,
     pub(crate) cache: RefCell<QueryCache>,
 }
 

@@ -14,6 +14,7 @@ pub(crate) use column::{Column, Scan, Spread};
 pub(crate) use interner::Interner;
 pub use touches::Touch;
 use touches::Touches;
+pub(crate) use touches::{MAP_BITS, map_bit};
 pub use traits::{Trait, Traits};
 
 /// A place in a log.

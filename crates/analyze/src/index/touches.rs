@@ -32,10 +32,20 @@ impl Touch {
     }
 }
 
+/// Up to this many maps, each has a bit of its own.
+pub(crate) const MAP_BITS: usize = 32;
+
+#[inline]
+pub(crate) fn map_bit(map: usize) -> u64 {
+    1 << (map % MAP_BITS)
+}
+
 #[derive(Debug, Default)]
 pub(crate) struct Touches {
     /// Where each transaction's touches end in the columns below.
     ends: Column,
+    /// For each transaction, the [`map_bit`] of each map under which it has rows.
+    pub map_bits: Column,
     map: Column,
     inserted: Column,
     updated: Column,
@@ -54,6 +64,8 @@ impl Touches {
             self.deleted.push(touch.deleted);
             self.bytes.push(touch.bytes);
         }
+        let with_rows = touches.iter().filter(|touch| touch.rows() > 0);
+        self.map_bits.push(with_rows.fold(0, |bits, touch| bits | map_bit(touch.map as usize)));
         self.ends.push(self.map.len() as u64);
     }
 

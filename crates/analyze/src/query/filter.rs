@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Selection;
 use crate::error::{Error, Result};
-use crate::index::{Column, Position, Touch, Trait};
+use crate::index::{Column, MAP_BITS, Position, Touch, Trait, map_bit};
 use crate::log::{Ddl, Log};
 
 /// A way to measure a transaction.
@@ -251,12 +251,21 @@ impl Log {
             filter.admits_operation(FilterOperation::Statement) && filter.admits_table(schema, "")
         };
         let schemas: Vec<bool> = index.schemas.values.iter().map(by_statement).collect();
-        let (mut touches, mut default_schemas) = (index.touches.scan(), index.schema.scan());
+        let named = (0..self.maps.len()).filter(|&map| scope.maps[map]);
+        let wanted = named.fold(0, |bits, map| bits | map_bit(map));
+        let bits_decide = self.maps.len() <= MAP_BITS && scope.operations == [true; 3];
+        let (mut bits, mut touches) = (index.touches.map_bits.scan(), index.touches.scan());
+        let mut default_schemas = index.schema.scan();
         selection.retain(|id| {
-            touches
-                .places(id)
-                .any(|at| scope.maps[touches.map(at) as usize] && scope.admits(&touches.touch(at)))
-                || default_schemas.get_optional(id).is_some_and(|schema| {
+            let mut has_rows = bits.get(id) & wanted != 0;
+            if !bits_decide && has_rows {
+                let mut places = touches.places(id);
+                has_rows =
+                    places.any(|at| scope.maps[touches.map(at) as usize] && scope.admits(&touches.touch(at)));
+            }
+            // Without a branch on `has_rows`, which is a coin toss.
+            has_rows
+                | default_schemas.get_optional(id).is_some_and(|schema| {
                     (schemas[schema as usize] && index.traits(id).has(Trait::Statements))
                         || ddl.binary_search(&id).is_ok()
                 })

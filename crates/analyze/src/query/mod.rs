@@ -10,6 +10,7 @@ mod rank;
 mod selection;
 mod sizes;
 mod summary;
+mod tables;
 mod timeline;
 
 use std::rc::Rc;
@@ -21,7 +22,9 @@ pub use list::{ListRequest, SortKey, Transaction, TransactionPage, TransactionTa
 pub use locate::{LocateRequest, Located};
 pub use selection::{Ids, Selection};
 pub use sizes::{Sizes, SizesRequest};
-pub use summary::{FileSummary, Summary, TableSummary, Totals};
+pub use summary::{FileSummary, Summary, Totals};
+pub use tables::TableSummary;
+pub(crate) use tables::TableSums;
 pub use timeline::{Rate, Timeline, TimelineRequest};
 
 #[derive(Default)]

@@ -73,15 +73,15 @@ impl Selection {
     }
 
     /// The ids from the one of this rank on.
-    pub fn ids_from_rank(&self, mut rank: usize) -> impl Iterator<Item = usize> {
-        let mut first_word = self.first_word;
-        for count in self.words.iter().map(|word| word.count_ones() as usize) {
-            if count > rank {
-                break;
-            }
-            (rank, first_word) = (rank - count, first_word + 1);
-        }
-        self.ids_from(first_word * WORD).skip(rank)
+    pub fn ids_from_rank(&self, rank: usize) -> impl Iterator<Item = usize> {
+        self.ids().skip(rank)
+    }
+
+    /// The other ids below `end`, which none of these may reach.
+    pub(crate) fn complement(&self, end: usize) -> Self {
+        let mut others = Self { count: end - self.count, ..Self::of_range(0..end) };
+        others.words.iter_mut().skip(self.first_word).zip(&self.words).for_each(|(word, own)| *word &= !own);
+        others
     }
 
     #[inline]
@@ -119,6 +119,17 @@ impl Iterator for Ids<'_> {
         self.word &= self.word - 1;
         Some(id)
     }
+
+    /// Skips a word at a time.
+    fn nth(&mut self, mut skipped: usize) -> Option<usize> {
+        while let Some(left) = skipped.checked_sub(self.word.count_ones() as usize) {
+            (skipped, self.word) = (left, 0);
+            self.word = *self.words.next()?;
+            self.base += WORD;
+        }
+        (0..skipped).for_each(|_| self.word &= self.word - 1);
+        self.next()
+    }
 }
 
 impl Ids<'_> {
@@ -136,6 +147,7 @@ fn a_selection_behaves_as_the_list_of_its_ids() {
         let ids: Vec<usize> = range.filter(|id| id % 3 != 1 && !(200..400).contains(id)).collect();
         assert_eq!(selection.ids().collect::<Vec<_>>(), ids);
         assert_eq!((selection.len(), selection.last()), (ids.len(), ids.last().copied()));
+        assert!(selection.complement(1100).ids().eq((0..1100).filter(|id| !ids.contains(id))));
         for probe in 0..1100 {
             assert_eq!(selection.contains(probe), ids.contains(&probe));
             assert_eq!(selection.first_from(probe), ids.iter().copied().find(|&id| id >= probe));

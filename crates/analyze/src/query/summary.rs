@@ -3,11 +3,10 @@
 use binlogscope_decode::{EventType, GtidSet};
 use serde::Serialize;
 
-use super::filter::Scope;
-use super::{Filter, Selection};
+use super::{Filter, Selection, TableSummary};
 use crate::error::Result;
 use crate::findings::{Finding, findings};
-use crate::index::{Column, Touch, Trait};
+use crate::index::{Column, Trait};
 use crate::limits::MAX_GTID_RUNS;
 use crate::log::Log;
 use crate::pipeline::Wrapper;
@@ -58,19 +57,6 @@ pub struct FileSummary {
     pub in_use: bool,
     pub wrapper: Option<Wrapper>,
     pub previous_gtids: String,
-    pub transactions: usize,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
-pub struct TableSummary {
-    pub schema: String,
-    pub name: String,
-    pub inserted: u64,
-    pub updated: u64,
-    pub deleted: u64,
-    /// Of the row images, inflated.
-    pub bytes: u64,
     pub transactions: usize,
 }
 
@@ -223,51 +209,5 @@ impl Log {
             }
         }
         runs.into_iter().enumerate().for_each(|(source, run)| flush(source, run));
-    }
-
-    /// The tables that the filter names, or all, with their rows in the chosen transactions. The largest first.
-    pub fn tables(&self, filter: &Filter) -> Result<Vec<TableSummary>> {
-        #[derive(Clone, Default)]
-        struct Sum {
-            rows: Touch,
-            transactions: usize,
-            /// The id after that of the last transaction counted.
-            counted_until: usize,
-        }
-        let mut sums = vec![Sum::default(); self.maps.len()];
-        let mut touches = self.index.touches.scan();
-        for id in self.select(filter)?.ids() {
-            for at in touches.places(id) {
-                let touch = touches.touch(at);
-                let sum = &mut sums[self.table_of_map[touch.map as usize] as usize];
-                sum.rows.add(&touch);
-                sum.transactions += usize::from(sum.counted_until <= id);
-                sum.counted_until = id + 1;
-            }
-        }
-        let scope = Scope::new(self, filter);
-        let shown = self
-            .maps
-            .iter()
-            .zip(sums)
-            .zip(scope.maps)
-            .filter(|((_, sum), named)| *named && sum.transactions > 0);
-        let mut tables: Vec<TableSummary> = shown
-            .map(|((map, sum), _)| {
-                let Touch { inserted, updated, deleted, bytes, .. } = sum.rows;
-                let (schema, name) = (map.schema.clone(), map.name.clone());
-                TableSummary {
-                    schema,
-                    name,
-                    inserted,
-                    updated,
-                    deleted,
-                    bytes,
-                    transactions: sum.transactions,
-                }
-            })
-            .collect();
-        tables.sort_unstable_by(|a, b| (b.bytes, &a.schema, &a.name).cmp(&(a.bytes, &b.schema, &b.name)));
-        Ok(tables)
     }
 }

@@ -153,3 +153,26 @@ fn throughput_peaks_do_not_depend_on_the_resolution() {
         assert!(rate.per_second.len() <= buckets);
     }
 }
+
+#[test]
+fn a_tables_sums_are_those_of_the_listed_transactions() {
+    let log = sample();
+    let from = |id: usize| Filter { start_position: Some(log.record(id).start.offset), ..Filter::default() };
+    let carts = |filter| Filter { tables: Some(vec!["carts".into()]), ..filter };
+    for filter in [from(100), from(2000), carts(Filter::default()), carts(from(100))] {
+        let listed: Vec<_> =
+            log.select(&filter).unwrap().ids().flat_map(|id| log.transaction(id).tables).collect();
+        let tables = log.tables(&filter).unwrap();
+        assert!(tables.iter().any(|table| table.name == "carts"));
+        for table in tables {
+            let own = || listed.iter().filter(|it| it.name == table.name);
+            let sums = own().fold([0; 4], |[a, b, c, d], it| {
+                [a + it.inserted, b + it.updated, c + it.deleted, d + it.bytes]
+            });
+            assert_eq!(
+                ([table.inserted, table.updated, table.deleted, table.bytes], table.transactions),
+                (sums, own().count())
+            );
+        }
+    }
+}
