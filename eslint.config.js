@@ -9,7 +9,7 @@ export default defineConfig(
     "lib",
     "**/target",
     "test-results",
-    "tests/package/api.d.ts",
+    "tests/release/api.d.ts",
     "web/engine/wasm",
   ]),
   js.configs.recommended,

@@ -15,6 +15,7 @@ export default defineConfig({
     projects: [
       project("unit", ["web/**/*.test.ts", "tests/engine/*.test.ts"], 1),
       project("package", ["tests/package/*.test.ts"], 2),
+      project("release", ["tests/release/*.test.ts"], 10),
       project("install", ["tests/package/git/*.test.ts"], 40),
       project("servers", ["tests/servers/*.test.ts"], 20),
     ],

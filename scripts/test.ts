@@ -38,6 +38,7 @@ const STEPS = {
   wasm: wasmTests,
   vitest: () => npx("vitest", "run", "--project", "unit"),
   package: () => npx("vitest", "run", "--project", "package"),
+  release: () => npx("vitest", "run", "--project", "release"),
   playwright: () => npx("playwright", "test"),
 };
 
