@@ -10,6 +10,7 @@ export default defineConfig(
     "**/target",
     "test-results",
     "tests/release/api.d.ts",
+    "web/engine/generated",
     "web/engine/wasm",
   ]),
   js.configs.recommended,

@@ -13,7 +13,7 @@ export default defineConfig({
   resolve: { alias: { binlogscope: fileURLToPath(new URL("web/engine/index.ts", import.meta.url)) } },
   test: {
     projects: [
-      project("unit", ["web/**/*.test.ts", "tests/engine/*.test.ts"], 1),
+      project("unit", ["web/**/*.test.ts", "tests/{engine,layers}/*.test.ts"], 1),
       project("package", ["tests/package/*.test.ts"], 2),
       project("release", ["tests/release/*.test.ts"], 10),
       project("install", ["tests/package/git/*.test.ts"], 40),

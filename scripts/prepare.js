@@ -7,7 +7,7 @@ const { npm_config_local_prefix: project = ".", npm_command: command = "" } = pr
 const isDependency = realpathSync(project) !== realpathSync(".");
 
 if (isDependency || ["pack", "publish"].includes(command)) {
-  const build = ["scripts/launch.js", "scripts/build.ts", "wasm", "package"];
+  const build = ["scripts/launch.js", "scripts/build.ts", "types", "wasm", "package"];
   // Standard output is npm's own, for the name of the packed file.
   process.exitCode = spawnSync(process.execPath, build, { stdio: ["ignore", 2, 2] }).status ?? 1;
 }

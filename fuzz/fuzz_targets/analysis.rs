@@ -1,21 +1,25 @@
 //! Whatever opens can be queried, and lists the same transactions with one worker as with three.
 #![no_main]
 
-use binlogscope_analyze::{EventRequest, EventsRequest, ListRequest, Log, MemoryHost, Result, SortKey};
+use binlogscope_log::{MemoryHost, SortKey, open};
+use binlogscope_reports::events::{EventRequest, EventsRequest, event, events};
+use binlogscope_reports::list::{ListRequest, list};
+use binlogscope_reports::{ddl, sizes, summary, timeline};
+use binlogscope_text::Result;
 
 async fn analyze(host: MemoryHost) -> Result<String> {
-    let log = Log::open(&host, &[]).await?;
-    let summary = log.summary(&Default::default())?;
-    log.timeline(&Default::default())?;
-    log.sizes(&Default::default())?;
-    log.ddl_page(&Default::default())?;
+    let log = &open(&host, &[], &|_| ()).await?;
+    let summary = summary::summary(log, &Default::default())?;
+    timeline::timeline(log, &Default::default())?;
+    sizes::sizes(log, &Default::default())?;
+    ddl::ddl_page(log, &Default::default())?;
 
     let longest =
-        log.list(&ListRequest { sort: SortKey::Duration, descending: true, ..Default::default() })?;
+        list(log, &ListRequest { sort: SortKey::Duration, descending: true, ..Default::default() })?;
     for transaction in longest.transactions.iter().take(2).map(|transaction| transaction.id) {
-        let events = log.events(&host, &EventsRequest { transaction, ..Default::default() }).await?;
-        for index in 0..events.total.min(4) as usize {
-            log.event(&host, &EventRequest { transaction, index }).await?;
+        let page = events(log, &host, &EventsRequest { transaction, ..Default::default() }).await?;
+        for index in 0..page.total.min(4) as usize {
+            event(log, &host, &EventRequest { transaction, index }).await?;
         }
     }
     Ok(serde_json::json!([longest, summary.tables, summary.problems]).to_string())

@@ -4,8 +4,8 @@
 
 use std::sync::LazyLock;
 
-use binlogscope_analyze::schema::{Catalog, LoggedStatement};
 use binlogscope_decode::{EventData, TableMap};
+use binlogscope_schema::{Catalog, Ddl, client_passes_on};
 
 const LOGS: [&[u8]; 2] = [
     include_bytes!("../../tests/fixtures/mysql84-boundaries.binlog"),
@@ -34,12 +34,15 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let mut transaction = 0;
     for part in parts {
         transaction += 1;
-        let text = &String::from_utf8_lossy(part);
+        let text = String::from_utf8_lossy(part).into_owned();
         let sql_mode = (part.len() % 4 == 0).then_some(u64::MAX);
-        catalog.apply(&LoggedStatement { transaction, schema: "shop", text, sql_mode, ..Default::default() });
+        client_passes_on(&text, sql_mode);
+        let ddl = Ddl { transaction, schema: "shop".into(), text, sql_mode, ..Default::default() };
+        ddl.destroys_data();
+        catalog.apply(&ddl);
     }
     for map in MAPS.iter() {
         assert_eq!(catalog.describe(map, transaction + 1).columns.len(), map.columns.len());
     }
-    catalog.fractional_digits();
+    catalog.note_fractional_digits(&mut Default::default());
 });

@@ -141,9 +141,9 @@ export class Chromium {
     try {
       // tsx wraps named functions in this call, which then travels to the browser with them.
       await page.addInitScript("globalThis.__name = (target) => target");
+      // A user's browser is already running. A new window of Chromium first loads pages of its own.
+      await sleep(2000);
       await page.goto(this.checkout.url + path);
-      // A user takes longer than this to find a file. Until then Chromium still loads the new window's own pages.
-      await sleep(3000);
       return await work(page);
     } finally {
       await page.close();

@@ -35,7 +35,7 @@ await runScript(async () => {
   const { values, positionals } = parseArgs({
     allowPositionals: true,
     options: {
-      runs: { type: "string", default: "3" },
+      runs: { type: "string", default: "5" },
       files: { type: "string", default: "" },
       "skip-mysqlbinlog": { type: "boolean", default: false },
       "skip-build": { type: "boolean", default: false },

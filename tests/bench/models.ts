@@ -34,8 +34,6 @@ async function runScenario(
 ) {
   const log = await engine.open([]);
   const request = { memory: 4 << 20, policies: [policy] };
-  // The fast policies take milliseconds, which would else go to compiling.
-  await log.reorderScenario(40_000, request);
   return secondsOf(() => log.reorderScenario(subtransactions, request));
 }
 

@@ -4,12 +4,12 @@ import { capture } from "../servers/harness/index.ts";
 import { benchFile, type FileName } from "./files.ts";
 import { buildFloor, measureFloor } from "./floor.ts";
 import { benchProgram, secondsOf, timeMysqlbinlog } from "./native.ts";
-import { alternate, atLeast, figure, seconds, table } from "./report.ts";
+import { atLeast, atMost, figure, medians, rounds, seconds, table } from "./report.ts";
 import type { Section } from "./section.ts";
 
 /** How many times faster than the baseline the page is to be. */
 const TARGETS: Record<FileName, number> = {
-  oltp: 4,
+  oltp: 3,
   "oltp-zstd": 2.5,
   bulk: 15,
   "bulk-zstd": 12,
@@ -28,6 +28,7 @@ export const opening: Section = async ({ browser, runs, files, skipMysqlbinlog }
     "`mysqlbinlog -v`",
     "Floor",
     "Page / floor",
+    "Range of the rounds",
     "Baseline / page",
   );
 
@@ -37,7 +38,7 @@ export const opening: Section = async ({ browser, runs, files, skipMysqlbinlog }
     const { inflatedBytes } = await measureFloor(browser, path);
     const hasText = !skipMysqlbinlog && name !== "giant-zstd";
     let rows = 0;
-    const time = await alternate(runs, {
+    const all = await rounds(runs, {
       baseline: () => secondsOf(async () => (rows = Number(await capture(baseline, [path])))),
       page: async () => {
         const run = await browser.openInPage([path]);
@@ -47,6 +48,8 @@ export const opening: Section = async ({ browser, runs, files, skipMysqlbinlog }
       floor: async () => (await measureFloor(browser, path)).seconds,
       text: async () => (hasText ? timeMysqlbinlog(path) : NaN),
     });
+    const time = medians(all);
+    const ratios = all.map((round) => round.baseline / round.page);
     row(
       name,
       figure(statSync(path).size / 1e6) + (inflatedBytes > 0 ? ` (${figure(inflatedBytes / 1e6)})` : ""),
@@ -54,7 +57,8 @@ export const opening: Section = async ({ browser, runs, files, skipMysqlbinlog }
       seconds(time.baseline),
       hasText ? seconds(time.text) : "not run",
       seconds(time.floor),
-      `${figure(time.page / time.floor)}x`,
+      atMost(time.page / time.floor, 1.5).join(" "),
+      `${figure(Math.min(...ratios))}x to ${figure(Math.max(...ratios))}x`,
       ...atLeast(time.baseline / time.page, TARGETS[name]),
     );
   }

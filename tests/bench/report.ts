@@ -4,16 +4,30 @@ export function median(values: number[]): number {
   return middle.reduce((sum, value) => sum + value, 0) / middle.length;
 }
 
+type Measurements<Name extends string> = Record<Name, () => Promise<number>>;
+
 /** Takes each measurement in turn, `runs` times over, so that a change in the machine's load hits them all. */
-export async function alternate<Name extends string>(
+export async function rounds<Name extends string>(
   runs: number,
-  measurements: Record<Name, () => Promise<number>>,
-): Promise<Record<Name, number>> {
-  const series = (Object.keys(measurements) as Name[]).map((name) => ({ name, values: [] as number[] }));
+  measurements: Measurements<Name>,
+): Promise<Record<Name, number>[]> {
+  const all: Record<Name, number>[] = [];
   for (let run = 0; run < runs; run++) {
-    for (const { name, values } of series) values.push(await measurements[name]());
+    const round = {} as Record<Name, number>;
+    for (const name of Object.keys(measurements) as Name[]) round[name] = await measurements[name]();
+    all.push(round);
   }
-  return Object.fromEntries(series.map(({ name, values }) => [name, median(values)])) as Record<Name, number>;
+  return all;
+}
+
+export function medians<Name extends string>(all: Record<Name, number>[]): Record<Name, number> {
+  const names = Object.keys(all[0] ?? {}) as Name[];
+  const entries = names.map((name) => [name, median(all.map((round) => round[name]))]);
+  return Object.fromEntries(entries) as Record<Name, number>;
+}
+
+export async function alternate<Name extends string>(runs: number, measurements: Measurements<Name>) {
+  return medians(await rounds(runs, measurements));
 }
 
 export const MIB = 2 ** 20;

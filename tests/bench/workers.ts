@@ -1,4 +1,3 @@
-import type { Filter } from "binlogscope";
 import { commandPath } from "../servers/harness/index.ts";
 import type { Stage } from "./browser.ts";
 import { benchFile } from "./files.ts";
@@ -6,21 +5,15 @@ import { timeProgram } from "./native.ts";
 import { alternate, atLeast, noTarget, seconds, table } from "./report.ts";
 import type { Section } from "./section.ts";
 
-/** Runs in the browser. The first opening lets it optimize the wasm, which takes a core of its own. */
-async function timeOpening(stage: Stage, workers: number): Promise<number> {
-  const { log } = await stage.open(workers);
-  stage.engine.prewarm();
-  await log.close();
-  await new Promise((started) => setTimeout(started, 1000));
-  return (await stage.open(workers)).opening;
+/** Runs in the browser. */
+async function timeOpening({ open }: Stage, workers: number): Promise<number> {
+  return (await open(workers)).opening;
 }
 
-/** Runs in the browser. An export of the first tenth serves the same purpose. */
-async function timeExport({ open, secondsOf, drain, files }: Stage, workers: number): Promise<number> {
+/** Runs in the browser. */
+async function timeExport({ open, secondsOf, drain }: Stage, workers: number): Promise<number> {
   const { log } = await open(workers);
-  const rows = (filter: Filter) => drain(log.export({ format: "rowsJson", filter }, { reuseBuffers: true }));
-  await rows({ stopPosition: Math.round((files[0]?.size ?? 0) / 10) });
-  return secondsOf(() => rows({}));
+  return secondsOf(() => drain(log.export({ format: "rowsJson" }, { reuseBuffers: true })));
 }
 
 /** One worker against two in the browser, and for comparison the command's threads. */

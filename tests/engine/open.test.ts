@@ -131,7 +131,7 @@ test("a signal cancels opening, and a run without harming the log", async () => 
   };
   await expect(open(SAMPLE, abortOnProgress())).rejects.toMatchObject({ name: "AbortError" });
   const log = await opened([]);
-  const slow = log.reorderScenario(500_000, { policy: "scan", memory: 4 << 20 }, abortOnProgress());
+  const slow = log.reorderScenario(500_000, { policies: ["scan"], memory: 4 << 20 }, abortOnProgress());
   await expect(slow).rejects.toMatchObject({ name: "AbortError" });
   expect(await log.parseSize("64 MB")).toBe(64 << 20);
 });
@@ -152,7 +152,7 @@ test.each([
   const workerUrl = scratchFile(
     "dying.mjs",
     `import { parentPort } from "node:worker_threads";
-     parentPort.on("message", ({ method }) => { if (method === "sizes") { ${death}; } });`,
+     parentPort.on("message", ({ command }) => { if (command?.name === "sizes") { ${death}; } });`,
   );
   const log = await opened([], { workerUrl });
   const calls = [log.summary(), log.timeline(), log.sizes()];

@@ -9,7 +9,6 @@ import {
   recordTwoPhaseAlter,
 } from "./formats.ts";
 import { recordGroupReplication, recordReplicas } from "./replicas.ts";
-import { recordRehearsal } from "./rehearsal.ts";
 import { recordReorder } from "./reorder.ts";
 import { recordSample } from "./sample/index.ts";
 import { recordConsecutiveLogs } from "./sets.ts";
@@ -17,7 +16,6 @@ import { recordOldTemporal, recordUnreadable } from "./unreadable.ts";
 
 const RECORDINGS = {
   sample: recordSample,
-  rehearsal: recordRehearsal,
   statements: recordStatementFormats,
   "two-phase-alter": recordTwoPhaseAlter,
   gtids: recordGtidKinds,

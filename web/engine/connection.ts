@@ -2,7 +2,7 @@
 
 import { type Assets, loadWasm } from "./assets.ts";
 import { BinlogError, deathOf, failure, messageOf, readFailure } from "./error.ts";
-import type { Bytes, FileHandle, FromEngine, Progress, ToEngine } from "./messages.ts";
+import type { Bytes, Command, FileHandle, FromEngine, Progress, ToEngine } from "./messages.ts";
 import { Queue } from "./queue.ts";
 import { readSlice, sendable } from "./sources.ts";
 import { coreCount, startThread, type Thread } from "./thread.ts";
@@ -22,8 +22,7 @@ export interface StreamOptions extends CallOptions {
 }
 
 export interface Call extends StreamOptions {
-  method: string;
-  request: unknown;
+  command: Command;
   files: FileHandle[];
   workers: number | undefined;
 }
@@ -83,7 +82,7 @@ export class Connection {
   }
 
   private begin(call: Pending): number {
-    const { method, request, files, workers, signal } = call;
+    const { command, files, workers, signal } = call;
     const id = this.nextId++;
     if (this.ended ?? signal?.aborted) {
       call.reject(this.ended ?? signal?.reason);
@@ -99,7 +98,7 @@ export class Connection {
     signal?.addEventListener("abort", abort);
     this.pending.set(id, { ...call, resolve: settling(call.resolve), reject: settling(call.reject) });
     const wantsProgress = call.onProgress !== undefined;
-    this.send({ type: "call", id, method, request, files: sendable(files), workers, wantsProgress });
+    this.send({ type: "call", id, command, files: sendable(files), workers, wantsProgress });
     return id;
   }
 
@@ -150,7 +149,7 @@ export class Connection {
     switch (message.type) {
       case "answer":
         this.memory = message.memory;
-        return call?.resolve(message.answer);
+        return call?.resolve(message.json && JSON.parse(message.json));
       case "failed":
         return call?.reject(new BinlogError(message.failure));
       case "progress":

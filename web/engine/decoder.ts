@@ -1,10 +1,11 @@
 /** The streaming decoder, for callers with no file. It runs on the caller's thread, from a wasm of its own. */
 
 import { type Assets, loadWasm } from "./assets.ts";
+import { checkOptions, kindOf, refuse } from "./check.ts";
 import { BinlogError, failure } from "./error.ts";
 import type { RowChange } from "./row-change.ts";
 import { readDumps, type Schema } from "./sources.ts";
-import type { EventSummary, Failure, Transaction } from "./types.ts";
+import type { EventSummary, Failure, Transaction } from "./generated/types.ts";
 import init, { StreamDecoder } from "./wasm/decoder.js";
 
 /** Chunks are cut to this, so that a whole file given as one is not copied at once. */
@@ -63,6 +64,7 @@ export class Decoder {
 
   /** Takes the next bytes, which must not change until their items are taken. Items left come with the next call. */
   push(chunk: Uint8Array): Generator<DecodedItem, void, undefined> {
+    if (kindOf(chunk) !== "Uint8Array") refuse("a chunk", chunk, "a Uint8Array");
     for (let at = 0; at < chunk.length; at += MOST_BYTES_PER_LOAD) {
       this.#chunks.push(chunk.subarray(at, at + MOST_BYTES_PER_LOAD));
     }
@@ -103,10 +105,12 @@ export class Decoder {
 let instantiated: Promise<unknown> | undefined;
 
 export async function createDecoder(options: DecoderOptions = {}): Promise<Decoder> {
-  const { name = "stream", events = false, rows = false } = options;
+  checkOptions(options, ["events", "rows", "schema", "name", "wasmUrl", "signal"]);
+  const { name = "stream", events = false, rows = false, schema = [] } = options;
   const module = await loadWasm(options.wasmUrl ?? new URL("./wasm/decoder_bg.wasm", import.meta.url));
   await (instantiated ??= init({ module_or_path: module }));
-  const [dump] = await readDumps(options.schema);
+  const [dump, ...more] = await readDumps(schema);
+  if (more.length > 0) refuse("schema", schema, "one dump");
   return new Decoder(inWasm(() => new StreamDecoder(name, dump, events, rows)));
 }
 
@@ -124,6 +128,9 @@ export async function* decode(
   stream: ReadableStream<Uint8Array> | AsyncIterable<Uint8Array> | Iterable<Uint8Array>,
   options: DecoderOptions & { signal?: AbortSignal } = {},
 ): AsyncGenerator<DecodedItem, void, undefined> {
+  const isStream = ["getReader", Symbol.asyncIterator, Symbol.iterator].some((key) => key in Object(stream));
+  if (!isStream || typeof stream !== "object")
+    refuse("the stream", stream, "a ReadableStream or an iterable of chunks");
   const decoder = await createDecoder(options);
   try {
     for await (const chunk of "getReader" in stream ? chunksOf(stream) : stream) {

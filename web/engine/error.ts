@@ -1,4 +1,4 @@
-import type { Failure } from "./types.ts";
+import type { Action, Failure } from "./generated/types.ts";
 
 /** Why a log could not be opened, or a call failed. */
 export class BinlogError extends Error {
@@ -7,14 +7,17 @@ export class BinlogError extends Error {
   readonly code: string;
   /** What to do next. */
   readonly remedy: string;
+  /** What the remedy asks for, if a program can offer it. */
+  readonly action: Action | null;
   readonly file: string | null;
   /** The byte where the fault is, if it has a place. */
   readonly offset: number | null;
 
-  constructor({ code, message, remedy, file, offset }: Failure) {
+  constructor({ code, message, remedy, action, file, offset }: Failure) {
     super(message);
     this.code = code;
     this.remedy = remedy;
+    this.action = action ?? null;
     this.file = file;
     this.offset = offset;
   }

@@ -7,4 +7,4 @@ export type { Log } from "./log.ts";
 export type { Progress } from "./messages.ts";
 export { open, type OpenOptions, prewarm } from "./open.ts";
 export type { Schema, Source } from "./sources.ts";
-export type * from "./types.ts";
+export type * from "./generated/types.ts";

@@ -1,9 +1,11 @@
+import { asJson, checkOptions, refuse } from "./check.ts";
 import type { Call, CallOptions, Connection, StreamOptions } from "./connection.ts";
+import type { Requests } from "./generated/registry.ts";
 import type { FileHandle } from "./messages.ts";
 import { parseLines } from "./lines.ts";
 import type { RowChange } from "./row-change.ts";
 import { type OneOrMany, readDumps, resolveFiles, type Schema, type Source } from "./sources.ts";
-import type * as T from "./types.ts";
+import type * as T from "./generated/types.ts";
 
 const TRANSACTIONS_PER_MESSAGE = 2000;
 
@@ -20,24 +22,43 @@ export class Log {
     this.#workers = workers;
   }
 
-  #call(method: string, request: unknown, options: StreamOptions = {}): Call {
-    // As JSON has it: a field that is undefined is not there.
-    const plain: unknown = JSON.parse(JSON.stringify(request));
-    return { ...options, method, request: plain, files: this.#files, workers: this.#workers };
+  #call<Name extends keyof Requests>(
+    name: Name,
+    input: Requests[Name]["input"],
+    options: StreamOptions = {},
+  ): Call {
+    checkOptions(options, ["signal", "onProgress", "reuseBuffers"]);
+    const { signal, onProgress, reuseBuffers } = options;
+    const command = { type: "ask", name, json: JSON.stringify(asJson(input)) } as const;
+    return { signal, onProgress, reuseBuffers, command, files: this.#files, workers: this.#workers };
   }
 
-  async #ask<Answer>(method: string, request: unknown, options?: CallOptions): Promise<Answer> {
-    return (await this.#connection.call(this.#call(method, request, options))) as Answer;
+  async #ask<Name extends keyof Requests>(
+    name: Name,
+    input: Requests[Name]["input"],
+    options?: CallOptions,
+    files = this.#files,
+  ): Promise<Requests[Name]["output"]> {
+    return (await this.#connection.call({
+      ...this.#call(name, input, options),
+      files,
+    })) as Requests[Name]["output"];
   }
 
-  #stream(
-    method: string,
-    request: unknown,
+  #stream<Name extends keyof Requests>(
+    name: Name,
+    input: Requests[Name]["input"],
     options?: StreamOptions,
   ): ReadableStream<Uint8Array<ArrayBuffer>> {
+    let call: Call;
+    try {
+      call = this.#call(name, input, options);
+    } catch (refusal) {
+      return new ReadableStream({ start: (controller) => controller.error(refusal) });
+    }
     const cancelled = new AbortController();
-    const signal = AbortSignal.any([cancelled.signal, ...(options?.signal ? [options.signal] : [])]);
-    const pieces = this.#connection.output(this.#call(method, request, { ...options, signal }));
+    const signal = AbortSignal.any([cancelled.signal, ...(call.signal ? [call.signal] : [])]);
+    const pieces = this.#connection.output({ ...call, signal });
     const source: UnderlyingDefaultSource<Uint8Array<ArrayBuffer>> = {
       async pull(controller) {
         const piece = await pieces.next();
@@ -62,7 +83,7 @@ export class Log {
   ): AsyncGenerator<T.Transaction, void, undefined> {
     for (let start = 0, total = 1; start < total; start += TRANSACTIONS_PER_MESSAGE) {
       const request = { filter, start, count: TRANSACTIONS_PER_MESSAGE };
-      const page = await this.#ask<T.TransactionPage>("list", request, options);
+      const page = await this.#ask("list", request, options);
       total = page.total;
       for (const transaction of page.transactions) {
         options?.signal?.throwIfAborted();
@@ -108,8 +129,8 @@ export class Log {
 
   /** Every row change that passes the filter, in log order. */
   async *rows(filter: T.Filter = {}, options?: CallOptions): AsyncGenerator<RowChange, void, undefined> {
-    const call = this.#call("export", { format: "rowsJson", filter }, { ...options, reuseBuffers: true });
-    const pieces = this.#connection.output(call);
+    const call = this.#call("export", { format: "rowsJson", filter }, options);
+    const pieces = this.#connection.output({ ...call, reuseBuffers: true });
     for await (const change of parseLines<RowChange>(pieces)) {
       options?.signal?.throwIfAborted();
       yield change;
@@ -118,7 +139,7 @@ export class Log {
 
   /** One page of a transaction's rows, with what is known of their columns. */
   rowPage(request: T.RowPageRequest, options?: CallOptions): Promise<T.RowPage> {
-    return this.#ask("rowPage", request, options);
+    return this.#ask("row_page", request, options);
   }
 
   /** The rows that hold a value or have a key. */
@@ -133,17 +154,17 @@ export class Log {
 
   /** Rejects as `export` would, or gives its warnings, without writing anything. */
   checkExport(request: T.ExportRequest, options?: CallOptions): Promise<T.ExportReport> {
-    return this.#ask("checkExport", request, options);
+    return this.#ask("check_export", request, options);
   }
 
   /** The mysqlbinlog command that chooses the same transactions, quoted for a shell. */
   mysqlbinlogCommand(filter: T.Filter = {}): Promise<string> {
-    return this.#ask("mysqlbinlogCommand", filter);
+    return this.#ask("mysqlbinlog_command", filter);
   }
 
   /** Models the log's row changes in PostgreSQL's reorder buffer. */
   reorder(request: T.ReorderRequest = {}, options?: CallOptions): Promise<T.ReorderReport> {
-    return this.#ask("reorder", { request }, options);
+    return this.#ask("reorder", { workload: "log", subtransactions: 0, request }, options);
   }
 
   /** As `reorder`, for one transaction with this many one-row subtransactions. */
@@ -152,7 +173,7 @@ export class Log {
     request: T.ReorderRequest = {},
     options?: CallOptions,
   ): Promise<T.ReorderReport> {
-    return this.#ask("reorder", { subtransactions, request }, options);
+    return this.#ask("reorder", { workload: "scenario", subtransactions, request }, options);
   }
 
   /** As `reorder`, for a trace in JSON Lines. */
@@ -161,11 +182,9 @@ export class Log {
     request: T.ReorderRequest = {},
     options?: CallOptions,
   ): Promise<T.ReorderReport> {
-    const call = {
-      ...this.#call("reorder", { trace: true, request }, options),
-      files: await resolveFiles(trace),
-    };
-    return (await this.#connection.call(call)) as T.ReorderReport;
+    const files = await resolveFiles(trace);
+    if (files.length !== 1) refuse("the trace", trace, "one file");
+    return this.#ask("reorder", { workload: "trace", subtransactions: 0, request }, options, files);
   }
 
   /** The trace that `reorder` runs, as JSON Lines. */
@@ -173,7 +192,7 @@ export class Log {
     request: T.ReorderRequest = {},
     options?: StreamOptions,
   ): ReadableStream<Uint8Array<ArrayBuffer>> {
-    return this.#stream("exportTrace", { request }, options);
+    return this.#stream("export_trace", { workload: "log", subtransactions: 0, request }, options);
   }
 
   /** Commit groups, and the commit rate that they allow. */
@@ -181,7 +200,7 @@ export class Log {
     request: T.ReplicationRequest<T.GroupSettings> = {},
     options?: CallOptions,
   ): Promise<T.ReplicationReport<T.GroupResult>> {
-    return this.#ask("groupCommit", request, options);
+    return this.#ask("group_commit", request, options);
   }
 
   /** Models a replica that applies the log with 1 to 64 workers. */
@@ -189,7 +208,7 @@ export class Log {
     request: T.ReplicationRequest<T.ParallelSettings> = {},
     options?: CallOptions,
   ): Promise<T.ReplicationReport<T.ParallelResult>> {
-    return this.#ask("parallelApply", request, options);
+    return this.#ask("parallel_apply", request, options);
   }
 
   /** Models Vitess's VPlayer with and without batching. */
@@ -197,7 +216,7 @@ export class Log {
     request: T.ReplicationRequest<T.BatchSettings> = {},
     options?: CallOptions,
   ): Promise<T.ReplicationReport<T.BatchedResult>> {
-    return this.#ask("batchedApply", request, options);
+    return this.#ask("batched_apply", request, options);
   }
 
   /** Models a consumer's memory for compressed transactions, buffered and streamed. */
@@ -205,7 +224,7 @@ export class Log {
     request: T.ReplicationRequest<T.PayloadSettings> = {},
     options?: CallOptions,
   ): Promise<T.ReplicationReport<T.PayloadResult>> {
-    return this.#ask("payloadMemory", request, options);
+    return this.#ask("payload_memory", request, options);
   }
 
   /** Models canal's staged pipeline. */
@@ -213,17 +232,17 @@ export class Log {
     request: T.ReplicationRequest<T.PipelineSettings> = {},
     options?: CallOptions,
   ): Promise<T.ReplicationReport<T.PipelineResult>> {
-    return this.#ask("stagedPipeline", request, options);
+    return this.#ask("staged_pipeline", request, options);
   }
 
   /** For a replica's own log: how far behind its source it was. */
   replicaLag(request: T.LagRequest = {}, options?: CallOptions): Promise<T.ReplicationReport<T.Trend>> {
-    return this.#ask("replicaLag", request, options);
+    return this.#ask("replica_lag", request, options);
   }
 
   /** How each file ends, and its last valid position. */
   fileEnds(): Promise<T.FileEnds> {
-    return this.#ask("fileEnds", null);
+    return this.#ask("file_ends", null);
   }
 
   /** XA transactions, each prepare with its outcome. */
@@ -233,37 +252,38 @@ export class Log {
 
   /** GTIDs that are missing or logged twice. */
   gtidGaps(request: T.GtidGapsRequest = {}): Promise<T.GtidGaps> {
-    return this.#ask("gtidGaps", request);
+    return this.#ask("gtid_gaps", request);
   }
 
   /** Whether an engine with this executed GTID set is behind the log, and what to replay. */
   compareEngine(request: T.EngineRequest): Promise<T.EngineComparison> {
-    return this.#ask("compareEngine", request);
+    return this.#ask("compare_engine", request);
   }
 
   /** The position and the GTID set just before a transaction. */
   restorePoint(request: T.RestoreRequest): Promise<T.RestorePoint> {
-    return this.#ask("restorePoint", request);
+    return this.#ask("restore_point", request);
   }
 
   /** Replaces the dumps that name the columns. Calls that are still running reject with `cancelled`. */
   async setSchema(schema: OneOrMany<Schema>): Promise<void> {
-    await this.#connection.call({ ...this.#call("setSchema", null), request: await readDumps(schema) });
+    const command = { type: "setSchema", dumps: await readDumps(schema) } as const;
+    await this.#connection.call({ command, files: this.#files, workers: this.#workers });
   }
 
   /** Where the time of opening went, and the bytes of wasm memory that all workers have needed so far. */
   async profile(): Promise<T.Profile & { memory: number }> {
-    return { ...(await this.#ask<T.Profile>("profile", null)), memory: this.#connection.memory };
+    return { ...(await this.#ask("profile", null)), memory: this.#connection.memory };
   }
 
   /** Reads a size as the command does: `64MB`, `64 MiB`, `65536`. */
   parseSize(text: string): Promise<number> {
-    return this.#ask("parseSize", text);
+    return this.#ask("parse_size", text);
   }
 
   /** Reads a time as the command does, and gives microseconds since 1970. */
   parseTime(text: string): Promise<number> {
-    return this.#ask("parseTime", text);
+    return this.#ask("parse_time", text);
   }
 
   /** Stops the workers and frees their memory. Pending and later calls reject with `closed`. */

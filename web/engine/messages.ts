@@ -1,6 +1,7 @@
 /** What the caller's thread, the engine's worker and its helpers say to each other. */
 
-import type { Failure, Preview } from "./types.ts";
+import type { Requests } from "./generated/registry.ts";
+import type { Failure, Preview } from "./generated/types.ts";
 
 export type Bytes = Uint8Array<ArrayBuffer>;
 
@@ -21,11 +22,13 @@ export interface Progress {
   preview: Preview | null;
 }
 
+export type Command =
+  { type: "open" | "setSchema"; dumps: Bytes[] } | { type: "ask"; name: keyof Requests; json: string };
+
 export interface CallMessage {
   type: "call";
   id: number;
-  method: string;
-  request: unknown;
+  command: Command;
   files: FileHandle[];
   workers: number | undefined;
   wantsProgress: boolean;
@@ -47,7 +50,7 @@ export type ToEngine =
   | { type: "warm"; helpers: number };
 
 export type FromEngine =
-  | { type: "answer"; id: number; answer: unknown; memory: number }
+  | { type: "answer"; id: number; json: string | undefined; memory: number }
   | { type: "failed"; id: number; failure: Failure }
   | { type: "progress"; id: number; progress: Progress }
   | { type: "output"; id: number; bytes: Bytes }

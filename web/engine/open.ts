@@ -1,11 +1,10 @@
 import type { Assets } from "./assets.ts";
+import { checkOptions } from "./check.ts";
 import { type CallOptions, Connection } from "./connection.ts";
-import { BinlogError, failure } from "./error.ts";
 import { Log } from "./log.ts";
 import { type OneOrMany, readDumps, resolveFiles, type Schema, type Source } from "./sources.ts";
 import { coreCount } from "./thread.ts";
 
-const MOST_WORKERS = 64;
 /** Each costs memory while it waits, and more are started when a log needs them. */
 const MOST_WARM_HELPERS = 4;
 
@@ -16,6 +15,9 @@ export interface OpenOptions extends Assets, CallOptions {
   workers?: number;
 }
 
+const checkOpenOptions = (options: unknown) =>
+  checkOptions(options, ["schema", "workers", "signal", "onProgress", "wasmUrl", "workerUrl"]);
+
 let warm: { connection: Connection; assets: Assets } | undefined;
 
 const sameAssets = (a: Assets, b: Assets) =>
@@ -23,6 +25,7 @@ const sameAssets = (a: Assets, b: Assets) =>
 
 /** Compiles the engine and starts its workers, so that the next `open` with these assets need not wait for that. */
 export function prewarm(assets: Assets = {}): void {
+  checkOpenOptions(assets);
   const connection = connect(assets);
   warm = { connection, assets };
   void coreCount().then((cores) => connection.warm(cores > 1 ? Math.min(cores, MOST_WARM_HELPERS) : 0));
@@ -42,18 +45,15 @@ function connect(assets: Assets): Connection {
  * scenario and traces can run.
  */
 export async function open(sources: OneOrMany<Source>, options: OpenOptions = {}): Promise<Log> {
-  const { signal, onProgress, workers } = options;
-  if (workers !== undefined && !(Number.isInteger(workers) && workers >= 1 && workers <= MOST_WORKERS)) {
-    const remedy = `Give a whole number from 1 to ${String(MOST_WORKERS)}.`;
-    throw new BinlogError(failure("badRequest", `there cannot be ${String(workers)} workers`, remedy));
-  }
-  const [files, dumps] = await Promise.all([resolveFiles(sources), readDumps(options.schema)]);
+  checkOpenOptions(options);
+  const { signal, onProgress, workers, schema = [] } = options;
+  const [files, dumps] = await Promise.all([resolveFiles(sources), readDumps(schema)]);
   signal?.throwIfAborted();
   const connection = connect(options);
   try {
     const isEmptyList = files.length === 0 && typeof sources !== "string";
     if (!isEmptyList)
-      await connection.call({ method: "open", request: dumps, files, workers, signal, onProgress });
+      await connection.call({ command: { type: "open", dumps }, files, workers, signal, onProgress });
     return new Log(connection, files, workers);
   } catch (error) {
     await connection.end();

@@ -1,5 +1,6 @@
 /** Turns what callers give into files that the engine's worker can read. */
 
+import { kindOf, refuse } from "./check.ts";
 import { BinlogError, readFailure } from "./error.ts";
 import type { Bytes, FileHandle } from "./messages.ts";
 import { IN_NODE, nodeModule } from "./node.ts";
@@ -12,9 +13,14 @@ export type Schema = Blob | ArrayBuffer | Uint8Array | string;
 
 export type OneOrMany<T> = T | Iterable<T>;
 
-function listOf<T extends Source>(given: OneOrMany<T>): T[] {
-  const isOne = typeof given === "string" || ArrayBuffer.isView(given) || !(Symbol.iterator in Object(given));
-  return isOne ? [given as T] : [...(given as Iterable<T>)];
+const A_FILE = "a File, a Blob, bytes, or in Node a path";
+const SOURCE_KINDS = ["String", "File", "Blob", "ArrayBuffer"];
+const isSource = (given: unknown) => ArrayBuffer.isView(given) || SOURCE_KINDS.includes(kindOf(given));
+
+function listOf(given: unknown, name: string, expected: string): Source[] {
+  const all =
+    isSource(given) || !(Symbol.iterator in Object(given)) ? [given] : [...(given as Iterable<unknown>)];
+  return all.map((one) => (isSource(one) ? (one as Source) : refuse(name, one, expected)));
 }
 
 function blobOf(source: Source): Blob {
@@ -35,6 +41,8 @@ async function filesAt(path: string): Promise<FileHandle[]> {
 
 async function filesOf(source: Source, at: number): Promise<FileHandle[]> {
   if (typeof source === "string") {
+    if (/^[a-z][\w+.-]+:\/\//i.test(source))
+      refuse("a file", source, `${A_FILE}. A URL has to be fetched first`);
     const found = IN_NODE ? filesAt(source) : Promise.reject(new Error("a browser needs a File, not a path"));
     return found.catch((thrown: unknown) => {
       throw new BinlogError({ ...readFailure(thrown), file: source });
@@ -46,7 +54,7 @@ async function filesOf(source: Source, at: number): Promise<FileHandle[]> {
 }
 
 export async function resolveFiles(sources: OneOrMany<Source>): Promise<FileHandle[]> {
-  return (await Promise.all(listOf(sources).map(filesOf))).flat();
+  return (await Promise.all(listOf(sources, "a file", A_FILE).map(filesOf))).flat();
 }
 
 /** Node cannot send a file's Blob to a worker, so there Blobs stay behind and are read on request. */
@@ -58,10 +66,12 @@ export async function readSlice(blob: Blob, offset: number, length: number): Pro
   return new Uint8Array(await blob.slice(offset, offset + length).arrayBuffer());
 }
 
-export function readDumps(schema: OneOrMany<Schema> = []): Promise<Bytes[]> {
+export function readDumps(schema: OneOrMany<Schema>): Promise<Bytes[]> {
   const read = (blob: Blob) =>
     readSlice(blob, 0, blob.size).catch((thrown: unknown) => {
       throw new BinlogError(readFailure(thrown));
     });
-  return Promise.all(listOf(schema).map(blobOf).map(read));
+  return Promise.all(
+    listOf(schema, "schema", "the text of a dump, its bytes or a Blob").map(blobOf).map(read),
+  );
 }

@@ -1,12 +1,13 @@
 //! The filter's flags. They have mysqlbinlog's names where it has one.
 
-use binlogscope_analyze::typed::{parse_count, parse_size, parse_time};
-use binlogscope_analyze::{Error, Filter, FilterOperation, Metric, SizeRange};
 use binlogscope_decode::GtidSet;
+use binlogscope_log::{Filter, FilterOperation, Log, Metric, SizeRange};
+use binlogscope_reports::locate::find;
+use binlogscope_text::{Error, Result, parse_count, parse_size, parse_time};
 use serde::de::{DeserializeOwned, IntoDeserializer, value};
 
 /// Adapts one of the engine's parsers to clap, which shows only an error's text.
-pub fn typed(parse: fn(&str) -> Result<u64, Error>) -> impl Fn(&str) -> Result<u64, String> + Clone {
+pub fn parsed_by(parse: fn(&str) -> Result<u64, Error>) -> impl Fn(&str) -> Result<u64, String> + Clone {
     move |text| parse(text).map_err(|error| error.remedy.clone())
 }
 
@@ -25,23 +26,23 @@ fn gtid_set(text: &str) -> Result<String, &'static str> {
     text.parse::<GtidSet>().map(|_| text.into()).map_err(|error| error.kind().remedy())
 }
 
-#[derive(clap::Args, Clone, Debug, Default)]
+#[derive(clap::Args, Clone, Debug, Default, PartialEq)]
 #[command(next_help_heading = "Filter")]
 pub struct FilterArgs {
     /// Only the transaction with this GTID or at this position (OFFSET or FILE:OFFSET)
     #[arg(long, value_name = "GTID|POSITION")]
-    pub at: Option<String>,
+    at: Option<String>,
     /// Transactions that start at or after this offset of the first file
-    #[arg(long, value_name = "OFFSET", value_parser = typed(parse_count))]
+    #[arg(long, value_name = "OFFSET", value_parser = parsed_by(parse_count))]
     start_position: Option<u64>,
     /// Transactions that start before this offset of the last file
-    #[arg(long, value_name = "OFFSET", value_parser = typed(parse_count))]
+    #[arg(long, value_name = "OFFSET", value_parser = parsed_by(parse_count))]
     stop_position: Option<u64>,
     /// Committed at or after this time; UTC unless it has an offset
-    #[arg(long, value_name = "TIME", value_parser = typed(parse_time))]
+    #[arg(long, value_name = "TIME", value_parser = parsed_by(parse_time))]
     start_datetime: Option<u64>,
     /// Committed before this time
-    #[arg(long, value_name = "TIME", value_parser = typed(parse_time))]
+    #[arg(long, value_name = "TIME", value_parser = parsed_by(parse_time))]
     stop_datetime: Option<u64>,
     /// Only these GTIDs
     #[arg(long, value_name = "SET", value_parser = gtid_set)]
@@ -59,10 +60,10 @@ pub struct FilterArgs {
     #[arg(long, value_name = "KIND", value_delimiter = ',', value_parser = by_name::<FilterOperation>)]
     operation: Vec<FilterOperation>,
     /// Transactions of at least this size, such as 10MB; as stored, unless --size-in says otherwise
-    #[arg(long, value_name = "SIZE", value_parser = typed(parse_size))]
+    #[arg(long, value_name = "SIZE", value_parser = parsed_by(parse_size))]
     min_size: Option<u64>,
     /// Transactions of at most this size
-    #[arg(long, value_name = "SIZE", value_parser = typed(parse_size))]
+    #[arg(long, value_name = "SIZE", value_parser = parsed_by(parse_size))]
     max_size: Option<u64>,
     /// What the sizes measure: bytes (the default), uncompressed-bytes or rows
     #[arg(long, value_name = "METRIC", value_parser = by_name::<Metric>)]
@@ -71,17 +72,16 @@ pub struct FilterArgs {
 
 impl FilterArgs {
     pub fn is_empty(&self) -> bool {
-        self.at.is_none() && self.to_filter() == Filter::default()
+        *self == Self::default()
     }
 
-    /// Without `at`, which needs the log.
-    pub fn to_filter(&self) -> Filter {
+    pub fn to_filter(&self, log: &Log) -> Result<Filter> {
         fn listed<T: Clone>(list: &[T]) -> Option<Vec<T>> {
             (!list.is_empty()).then(|| list.to_vec())
         }
         let size =
             SizeRange { metric: self.size_in.unwrap_or_default(), min: self.min_size, max: self.max_size };
-        Filter {
+        Ok(Filter {
             start_time: self.start_datetime,
             stop_time: self.stop_datetime,
             start_position: self.start_position,
@@ -92,7 +92,7 @@ impl FilterArgs {
             tables: listed(&self.table),
             operations: listed(&self.operation),
             size: size.min.or(size.max).map(|_| size),
-            transaction: None,
-        }
+            transaction: self.at.as_deref().map(|target| find(log, target)).transpose()?,
+        })
     }
 }

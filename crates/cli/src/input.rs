@@ -3,11 +3,13 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use binlogscope_analyze::{Error, Filter, Log, Result};
+use binlogscope_log::{Filter, Log, open};
+use binlogscope_reports::filter_warnings::filter_warnings;
+use binlogscope_text::{Error, Result};
 
 use crate::filter::FilterArgs;
 use crate::host::NativeHost;
-use crate::{doubts, terminal};
+use crate::terminal;
 
 #[derive(clap::Args, Clone, Debug)]
 pub struct Input {
@@ -18,8 +20,8 @@ pub struct Input {
     #[arg(long, value_name = "DUMP")]
     pub schema: Vec<PathBuf>,
     /// Threads that decode [default: up to one per core, at most 8]
-    #[arg(long, value_name = "COUNT", value_parser = clap::value_parser!(u8).range(1..=64))]
-    pub workers: Option<u8>,
+    #[arg(long, value_name = "COUNT")]
+    pub workers: Option<u32>,
     #[command(flatten)]
     pub filter: FilterArgs,
 }
@@ -46,7 +48,7 @@ impl Input {
             std::fs::read(path).map_err(|error| Error::unreadable(error).in_file(&path.to_string_lossy()))
         };
         let dumps = self.schema.iter().map(read).collect::<Result<Vec<_>>>()?;
-        let mut log = Log::open(&host, &dumps).await?;
+        let mut log = open(&host, &dumps, &|_| ()).await?;
         for file in &mut log.files {
             file.path = host.path(file.source).map(|path| path.to_string_lossy().into_owned());
         }
@@ -54,8 +56,7 @@ impl Input {
         if let Some(problem) = log.problems.first() {
             host.end_closed_pipe_with(problem.clone().into());
         }
-        let transaction = self.filter.at.as_deref().map(|target| log.find(target)).transpose()?;
-        Ok(Opened { host, log, filter: Filter { transaction, ..self.filter.to_filter() } })
+        Ok(Opened { filter: self.filter.to_filter(&log)?, host, log })
     }
 }
 
@@ -63,7 +64,7 @@ impl Opened {
     /// Ends the output, tells of the log's notices and problems, and gives the exit status.
     pub fn finish(self) -> Result<ExitCode> {
         self.host.flush()?;
-        doubts::about(&self.filter, &self.log)?.iter().for_each(|doubt| terminal::warn(doubt));
+        filter_warnings(&self.log, &self.filter)?.iter().for_each(|warning| terminal::warn(warning));
         for (label, problems) in [("note", &self.log.notices), ("error", &self.log.problems)] {
             problems.iter().for_each(|problem| terminal::complain_of(label, problem));
         }

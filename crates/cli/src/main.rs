@@ -1,7 +1,6 @@
 //! The `binlogscope` command: a thin face of the engine for terminals and scripts.
 
 mod commands;
-mod doubts;
 mod filter;
 mod host;
 mod input;
@@ -9,7 +8,7 @@ mod terminal;
 
 use std::process::ExitCode;
 
-use binlogscope_analyze::Error;
+use binlogscope_text::{Error, Result};
 use clap::{Parser, Subcommand};
 
 use commands::{recovery, reorder, replication, rows, slice, sql, summary, transactions};

@@ -3,28 +3,19 @@
 use std::fmt::Write as _;
 use std::io::Write as _;
 
-use binlogscope_analyze::typed::is_obeyed;
-use binlogscope_analyze::{Error, Problem};
+use binlogscope_log::Problem;
+use binlogscope_text::{Action, Error, is_control_or_bidi};
 use comfy_table::{CellAlignment, presets};
 
-/// JSON must escape only the first 32 control characters. This escapes the others that a terminal obeys.
-pub fn inert_json(json: String) -> String {
-    if !json.contains(is_obeyed) {
-        return json;
-    }
-    let escape = |c: char| if is_obeyed(c) { format!("\\u{:04x}", u32::from(c)) } else { c.into() };
-    json.chars().map(escape).collect()
-}
-
-/// Spells out what a terminal would obey.
+/// Spells out control and bidi characters.
 pub fn inert(text: &str) -> String {
-    spell_out(text, is_obeyed)
+    spell_out(text, is_control_or_bidi)
 }
 
 /// As [`inert`], for text that has its own lines.
 pub fn inert_lines(text: &str) -> String {
     spell_out(&text.replace("\r\n", "\n"), |character| {
-        is_obeyed(character) && !matches!(character, '\n' | '\t')
+        is_control_or_bidi(character) && !matches!(character, '\n' | '\t')
     })
 }
 
@@ -60,8 +51,18 @@ pub fn table(headings: &[&str], rows: impl IntoIterator<Item = Vec<String>>) -> 
 
 /// Writes an error and its next step to standard error.
 pub fn complain(label: &str, error: &Error) {
+    let flag = match error.action {
+        Some(Action::AddSchema) => " The flag is --schema.",
+        Some(Action::ChooseRowChanges) => " The flag is --operation insert,update,delete.",
+        None => "",
+    };
     // There is nowhere left to tell of a failure to write here.
-    let _ = writeln!(std::io::stderr(), "{label}: {}\n  {}", inert(&error.to_string()), inert(&error.remedy));
+    let _ = writeln!(
+        std::io::stderr(),
+        "{label}: {}\n  {}{flag}",
+        inert(&error.to_string()),
+        inert(&error.remedy)
+    );
 }
 
 pub fn warn(sentence: &str) {

@@ -151,7 +151,7 @@ fn a_filter_that_is_likely_a_mistake_gets_a_warning() {
     for (flags, warning) in [
         (["--table", "no_such"], "no table no_such"),
         (["--min-size", "1GB"], "No transaction matches"),
-        (["--exclude-gtids", " "], "--exclude-gtids is empty"),
+        (["--exclude-gtids", " "], "GTIDs to exclude is empty"),
         (["--stop-position", &inside], "lies inside the transaction"),
     ] {
         assert!(messages(&[&["transactions", LOG], &flags[..]].concat()).contains(warning), "{flags:?}");

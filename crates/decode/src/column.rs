@@ -3,6 +3,7 @@ use crate::error::{Error, Result};
 
 /// A column's type as the table map spells it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[expect(clippy::exhaustive_structs, reason = "released closed")]
 pub struct TypeCode(pub u8);
 
 #[allow(missing_docs, reason = "the names are the server's own")]
@@ -42,6 +43,7 @@ impl TypeCode {
 
 /// A column's type and its parameter. ENUM and SET have their own codes here, though the log calls them STRING.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[expect(clippy::exhaustive_structs, reason = "released closed")]
 pub struct ColumnType {
     /// The type.
     pub code: TypeCode,
@@ -60,6 +62,7 @@ pub struct ColumnType {
 
 /// How to step over a value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[expect(clippy::exhaustive_enums, reason = "released closed")]
 pub enum Width {
     /// Of this many bytes.
     Fixed(u16),

@@ -9,6 +9,21 @@ pub(crate) fn too_short() -> Error {
     Error::malformed("a field runs past the end of its event")
 }
 
+#[cold]
+pub(crate) fn wrong_size() -> Error {
+    Error::malformed("a value does not have the size of its type")
+}
+
+#[inline]
+pub(crate) fn exactly<const N: usize>(value: &[u8]) -> Result<[u8; N]> {
+    value.try_into().map_err(|_| wrong_size())
+}
+
+#[inline]
+pub(crate) fn bit(bitmap: &[u8], index: usize) -> bool {
+    bitmap.get(index / 8).is_some_and(|byte| byte >> (index % 8) & 1 != 0)
+}
+
 impl<'a> Cursor<'a> {
     pub fn new(bytes: &'a [u8]) -> Self {
         Self(bytes)

@@ -116,7 +116,7 @@ impl ErrorKind {
             Self::MalformedEvent => ("malformedEvent", FETCH_ANOTHER_COPY),
             Self::BadCompression => ("badCompression", FETCH_ANOTHER_COPY),
             Self::SchemaNeeded => {
-                ("schemaNeeded", "Open the log together with the output of mysqldump --no-data (--schema).")
+                ("schemaNeeded", "Open the log together with the output of mysqldump --no-data.")
             }
             Self::LimitExceeded => ("limitExceeded", FETCH_ANOTHER_COPY),
             Self::OutOfMemory => {

@@ -27,6 +27,7 @@ impl Tag {
 /// What numbers a run of GTIDs. It displays as a GTID without its number.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[expect(clippy::exhaustive_enums, reason = "released closed")]
 pub enum GtidSource {
     /// A MySQL server or replication group.
     MySql {
@@ -60,6 +61,7 @@ impl fmt::Display for GtidSource {
 /// A global transaction id. It displays as the server spells it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[expect(clippy::exhaustive_structs, reason = "released closed")]
 pub struct Gtid {
     /// Who numbered the transaction.
     pub source: GtidSource,

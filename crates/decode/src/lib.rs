@@ -40,7 +40,7 @@
 //! | decode on several threads | [`pipeline`] |
 //!
 //! No input makes the decoder panic or hang. It reports damage as an item and goes on at the next sound group.
-#![warn(missing_docs)]
+#![warn(missing_docs, clippy::exhaustive_enums, clippy::exhaustive_structs)]
 
 mod column;
 mod cursor;
@@ -60,7 +60,7 @@ pub use decoder::{Decoder, Items};
 pub use error::{Error, ErrorKind};
 pub use event::{
     Cell, Cells, Event, EventData, EventType, Format, FormatDescription, Group, GtidEvent, Header, Image,
-    Operation, Payload, Query, QueryKind, Row, Rows, Session, TableMap, XaId, XaPrepare,
+    Operation, Payload, Query, QueryKind, Row, Rows, Session, TableMap, UserValue, Variable, XaId, XaPrepare,
 };
 pub use gtid::{Gtid, GtidSource, Tag};
 pub use gtid_set::GtidSet;
@@ -74,6 +74,8 @@ pub use read::Item;
 /// A reader cannot know that another found damage in the same group, so whoever merges their items must drop
 /// the rest of a group after its first damage.
 pub mod pipeline {
+    pub use crate::event::digits::FractionalDigits;
+    pub use crate::event::rotate::rotate_at_end;
     pub use crate::read::Reader;
     pub use crate::split::{Batch, Splitter};
 }

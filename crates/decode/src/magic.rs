@@ -1,19 +1,25 @@
 //! Names the files that people bring by mistake.
 
 use crate::error::{Error, ErrorKind};
+use crate::event::format::BINLOG_VERSION;
+use crate::event::{EventType, Header};
 
 /// The first four bytes of every binlog and relay log.
 pub const MAGIC: [u8; 4] = *b"\xFEbin";
 
 /// How much of a file [`refusal`] looks at.
-pub(crate) const TELLTALE_BYTES: usize = 512;
+pub(crate) const HEAD_BYTES: usize = 512;
 
 /// Whether a file without the magic number may yet be a log: its first block is zeroed, or a format
 /// description of version 4 stands where it should.
 pub(crate) fn is_damaged_log(head: &[u8]) -> bool {
-    let zeroed = head.len() == TELLTALE_BYTES && head.iter().all(|&byte| byte == 0);
+    let zeroed = head.len() == HEAD_BYTES && head.iter().all(|&byte| byte == 0);
     let encrypted = head.first() == Some(&0xFD);
-    zeroed || (!encrypted && head.get(8) == Some(&15) && head.get(23..25) == Some(&[4, 0]))
+    let first = head.get(MAGIC.len()..).unwrap_or_default();
+    let is_described = Header::parse(first)
+        .is_some_and(|header| header.kind == EventType::FORMAT_DESCRIPTION)
+        && first[Header::BYTES..].starts_with(&BINLOG_VERSION.to_le_bytes());
+    zeroed || (!encrypted && is_described)
 }
 
 /// Why a file that starts with `head`, and not with [`MAGIC`], cannot be read.

@@ -1,6 +1,6 @@
 //! CSV that a spreadsheet shows as it is.
 
-use binlogscope_analyze::{Error, Result};
+use binlogscope_text::{Error, Result};
 
 /// Spreadsheets take a file without it for one in the system's code page.
 pub(crate) const BYTE_ORDER_MARK: &[u8] = "\u{FEFF}".as_bytes();
@@ -17,12 +17,12 @@ pub(crate) fn write_inert(text: &str, out: &mut String) {
     if text == NULL || (starts_formula && !(text.starts_with('-') && is_number())) {
         out.push('\'');
     }
-    let is_obeyed = |c: char| c.is_control() && !matches!(c, '\n' | '\r' | '\t');
-    if !text.contains(is_obeyed) {
+    let is_spelled_out = |c: char| c.is_control() && !matches!(c, '\n' | '\r' | '\t');
+    if !text.contains(is_spelled_out) {
         return out.push_str(text);
     }
     for character in text.chars() {
-        if is_obeyed(character) {
+        if is_spelled_out(character) {
             out.extend(character.escape_unicode());
         } else {
             out.push(character);

@@ -1,70 +1,30 @@
-//! The rows of a log: as a grid, a search, JSON Lines, CSV, SQL that replays or undoes them, and binlog slices.
+//! The rows of a log as JSON Lines, CSV, SQL that replays or undoes them, and binlog slices.
 //!
 //! Each runs a second pass over the chosen transactions. Workers format rows into pieces, and the merging loop
 //! hands the pieces to the host in log order, so memory does not grow with the output.
 
-mod cell;
-mod chosen;
 mod csv_cell;
-mod grid;
 mod json_string;
 mod lists;
-mod matching;
 mod mysqlbinlog;
 mod naming;
-mod outcome;
+mod request;
 mod rows;
-mod search;
 mod slice;
 mod sql;
 
-use binlogscope_analyze::{Filter, Host, Log, Result};
-use serde::{Deserialize, Serialize};
+use binlogscope_log::{Host, Log};
+use binlogscope_text::Result;
+use serde::Serialize;
+use ts_rs::TS;
 
-pub use grid::{GridCell, GridColumn, GridRow, GridTable, RowOperation, RowPage, RowPageRequest, row_page};
-pub use matching::RowSearch;
 pub use mysqlbinlog::mysqlbinlog_command;
+pub use request::{ExportFormat, ExportRequest};
 pub use rows::{RowLines, RowsTask};
-pub use search::{SearchRequest, SearchResult, SearchTask, search};
 pub use sql::SqlTask;
 
-/// What to write. JSON is JSON Lines.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
-#[serde(rename_all = "camelCase")]
-pub enum ExportFormat {
-    #[default]
-    RowsJson,
-    RowsCsv,
-    /// A line for each row, for people to read.
-    RowsText,
-    TransactionsJson,
-    TransactionsCsv,
-    TablesJson,
-    TablesCsv,
-    ReplaySql,
-    UndoSql,
-    /// A binlog of the chosen transactions, each whole.
-    Binlog,
-}
-
-#[derive(Clone, Debug, Default, Deserialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(optional_fields))]
-#[serde(rename_all = "camelCase", default)]
-pub struct ExportRequest {
-    pub format: ExportFormat,
-    pub filter: Filter,
-    /// For rows and SQL: only the rows that match.
-    pub search: Option<RowSearch>,
-    /// For SQL: join rows into multi-row statements, and small transactions into larger ones.
-    pub batch: Option<bool>,
-    /// The most bytes in a joined statement; 1 MiB unless given.
-    pub packet_bytes: Option<u64>,
-}
-
 /// What the user should know before relying on an export.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, TS)]
 pub struct ExportReport {
     /// Sentences. They hold names from the log.
     pub warnings: Vec<String>,

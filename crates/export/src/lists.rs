@@ -1,12 +1,11 @@
 //! Transactions and tables, from the index alone.
 
-use binlogscope_analyze::typed::format_time;
-use binlogscope_analyze::{Host, Log, Result, TableSummary, Transaction};
+use binlogscope_log::{Host, Log, TableSummary, Transaction, table_summaries};
+use binlogscope_text::{Result, format_time, write_json};
 use serde::Serialize;
 
 use crate::csv_cell::{BYTE_ORDER_MARK, write_record, writer};
-use crate::json_string::write_json;
-use crate::{ExportFormat, ExportRequest};
+use crate::request::{ExportFormat, ExportRequest};
 
 const ENTRIES_PER_WRITE: usize = 2048;
 
@@ -65,11 +64,11 @@ impl Entry for TableSummary {
 pub(crate) async fn write(log: &Log, host: &impl Host, request: &ExportRequest) -> Result<()> {
     let csv = matches!(request.format, ExportFormat::TransactionsCsv | ExportFormat::TablesCsv);
     if matches!(request.format, ExportFormat::TablesJson | ExportFormat::TablesCsv) {
-        let tables = log.tables(&request.filter)?;
+        let tables = table_summaries(log, &request.filter)?;
         return write_entries(host, csv, tables.len(), tables.into_iter()).await;
     }
     let selection = log.select(&request.filter)?;
-    write_entries(host, csv, selection.len(), selection.ids().map(|id| log.transaction(id))).await
+    write_entries(host, csv, selection.len(), selection.ids().map(|id| Transaction::of(log, id))).await
 }
 
 async fn write_entries<E: Entry>(

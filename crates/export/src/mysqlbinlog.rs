@@ -2,8 +2,8 @@
 
 use std::ops::RangeInclusive;
 
-use binlogscope_analyze::typed::is_obeyed;
-use binlogscope_analyze::{Error, Filter, Log, Result, Selection, mysqlbinlog};
+use binlogscope_log::{Filter, Log, Selection, mysqlbinlog};
+use binlogscope_text::{Error, Result, is_control_or_bidi};
 
 /// Past these, a command is no longer one to read and paste.
 const MAX_COMMANDS: usize = 50;
@@ -38,7 +38,7 @@ fn gtid_option(log: &Log, selection: &Selection, span: RangeInclusive<usize>) ->
     let mut others = Selection::of_range(*span.start()..span.end() + 1);
     others.retain(|id| !selection.contains(id));
     let options = [("include", selection), ("exclude", &others)]
-        .map(|(verb, ids)| format!("--{verb}-gtids={}", log.gtid_set(ids)));
+        .map(|(verb, ids)| format!("--{verb}-gtids={}", log.index.gtid_set(ids)));
     options.into_iter().min_by_key(String::len).filter(|option| option.len() <= MAX_GTID_SET_BYTES)
 }
 
@@ -48,7 +48,7 @@ fn command(log: &Log, ids: RangeInclusive<usize>, option: Option<String>) -> Res
     if files.iter().any(|file| file.wrapper.is_some()) {
         return Err(no_command("it cannot read a compressed file"));
     }
-    if files.iter().any(|file| file.path_or_name().contains(is_obeyed)) {
+    if files.iter().any(|file| file.path_or_name().contains(is_control_or_bidi)) {
         return Err(no_command("a file's name has a control character"));
     }
     let mut options =

@@ -1,6 +1,9 @@
 //! How messages name what they are about.
 
-use binlogscope_analyze::{Filter, Log, Result, Trait};
+use std::collections::HashSet;
+
+use binlogscope_log::{Filter, Flag, Log};
+use binlogscope_text::Result;
 
 const SHOWN: usize = 3;
 
@@ -25,13 +28,28 @@ pub(crate) fn name_some(names: impl IntoIterator<Item = String>) -> Option<Strin
 }
 
 /// Some of the transactions that pass the filter and have this trait.
-pub(crate) fn name_those_with(log: &Log, filter: &Filter, one: Trait) -> Result<Option<String>> {
+pub(crate) fn name_those_with(log: &Log, filter: &Filter, one: Flag) -> Result<Option<String>> {
     let selection = log.select(filter)?;
-    let ids = selection.ids().filter(|&id| log.traits(id).has(one)).enumerate();
+    let ids = selection.ids().filter(|&id| log.flags(id).has(one)).enumerate();
     Ok(name_some(ids.map(|(rank, id)| if rank < SHOWN { name_transaction(log, id) } else { String::new() })))
 }
 
 /// Some of the changes in statement format that may concern the filter's rows. Their tables are not known.
 pub(crate) fn name_statements(log: &Log, filter: &Filter) -> Result<Option<String>> {
-    name_those_with(log, &Filter { tables: None, operations: None, ..filter.clone() }, Trait::Statements)
+    name_those_with(log, &Filter { tables: None, operations: None, ..filter.clone() }, Flag::Statements)
+}
+
+/// Distinct texts in the order in which they came.
+#[derive(Default)]
+pub(crate) struct Distinct {
+    seen: HashSet<String>,
+    pub texts: Vec<String>,
+}
+
+impl Distinct {
+    pub(crate) fn add(&mut self, text: String) {
+        if self.seen.insert(text.clone()) {
+            self.texts.push(text);
+        }
+    }
 }

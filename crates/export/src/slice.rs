@@ -1,28 +1,10 @@
 //! A binlog of chosen transactions. Their events are copied as they are, but for positions and checksums.
 
-use binlogscope_analyze::recovery::xa_pairs;
-use binlogscope_analyze::{Error, Filter, Host, Log, Position, Result, Selection, Source};
 use binlogscope_decode::{ErrorKind, EventType, Format, Header, MAGIC};
+use binlogscope_log::{Filter, Host, Log, Position, Selection, Source, xa_pairs};
+use binlogscope_text::{Error, Result};
 
 use crate::naming::{name_some, name_transaction};
-
-const END_POSITION_AT: usize = 13;
-const FLAGS_AT: usize = 17;
-const CHECKSUM_BYTES: usize = 4;
-/// The flags that say that a file is still open, and that a replica made it.
-const IN_USE_OR_RELAY: u8 = 0x41;
-
-/// In a relay log these can stand between the events of a transaction.
-const ABOUT_THE_FILE: [EventType; 8] = [
-    EventType::FORMAT_DESCRIPTION,
-    EventType::ROTATE,
-    EventType::STOP,
-    EventType::PREVIOUS_GTIDS,
-    EventType::GTID_LIST,
-    EventType::BINLOG_CHECKPOINT,
-    EventType::HEARTBEAT,
-    EventType::HEARTBEAT_V2,
-];
 
 pub(crate) fn warnings(log: &Log, filter: &Filter, selection: &Selection) -> Vec<String> {
     let mut warnings = Vec::new();
@@ -41,7 +23,7 @@ pub(crate) fn warnings(log: &Log, filter: &Filter, selection: &Selection) -> Vec
 
 pub(crate) async fn write(log: &Log, host: &impl Host, filter: &Filter) -> Result<Vec<String>> {
     let selection = log.select(filter)?;
-    let total = log.totals(&selection).bytes;
+    let total = log.index.totals(&selection).bytes;
     let mut copier =
         Copier { log, host, window: None, out: MAGIC.to_vec(), written: 0, total, described: None };
     for id in selection.ids() {
@@ -53,7 +35,7 @@ pub(crate) async fn write(log: &Log, host: &impl Host, filter: &Filter) -> Resul
                 continue;
             }
             let header = copier.header(at).await?;
-            if !ABOUT_THE_FILE.contains(&header.kind) {
+            if !header.kind.is_about_file() {
                 copier.copy(at, header, format).await?;
             }
             at.offset += u64::from(header.length);
@@ -140,21 +122,17 @@ impl<H: Host> Copier<'_, H> {
     /// Streams one event, which may be larger than memory. The old checksum is checked, so that a file that
     /// has changed since it was opened does not get a sound new one.
     async fn copy(&mut self, start: Position, header: Header, format: Format) -> Result<()> {
-        let mut head = [0; Header::BYTES];
-        head.copy_from_slice(&self.read(start, Header::BYTES).await?[..Header::BYTES]);
         let is_description = header.kind == EventType::FORMAT_DESCRIPTION;
         let (mut old, mut new) = (crc32fast::Hasher::new(), crc32fast::Hasher::new());
-        old.update(&head);
-        if is_description {
-            head[FLAGS_AT] &= !IN_USE_OR_RELAY;
-        }
+        old.update(&header.to_bytes());
+        let cleared = if is_description { Header::IN_USE | Header::MADE_BY_RELAY } else { 0 };
         // Positions wrap at 4 GiB, as the server's do.
         let end_position = (self.written + self.out.len() as u64 + u64::from(header.length)) as u32;
-        head[END_POSITION_AT..FLAGS_AT].copy_from_slice(&end_position.to_le_bytes());
+        let head = Header { end_position, flags: header.flags & !cleared, ..header }.to_bytes();
         new.update(&head);
         self.out.extend_from_slice(&head);
 
-        let checksum_bytes = if format.has_checksums() { CHECKSUM_BYTES } else { 0 };
+        let checksum_bytes = format.checksum_bytes();
         let mut left = (header.length as usize).saturating_sub(Header::BYTES + checksum_bytes);
         let mut at = Position { offset: start.offset + Header::BYTES as u64, ..start };
         while left > 0 {
@@ -169,7 +147,7 @@ impl<H: Host> Copier<'_, H> {
             self.flush_if_full().await?;
         }
         if format.has_checksums() {
-            let is_intact = self.read(at, CHECKSUM_BYTES).await?.starts_with(&old.finalize().to_le_bytes());
+            let is_intact = self.read(at, checksum_bytes).await?.starts_with(&old.finalize().to_le_bytes());
             // A description's checksum leaves out a flag, and was checked when the log was opened.
             if !is_intact && !is_description {
                 return Err(changed(self.log, start));

@@ -47,7 +47,7 @@
 //! |---|---|
 //! | `serde` | `Serialize` and `Deserialize` for settings and results, with camelCase names |
 //! | `typescript` | Their TypeScript declarations, through `ts-rs` |
-#![warn(missing_docs)]
+#![warn(missing_docs, clippy::exhaustive_enums, clippy::exhaustive_structs)]
 
 pub mod reorder;
 pub mod replication;

@@ -1,10 +1,12 @@
 //! Binds the streaming decoder to JavaScript. It is apart from the engine so that a program which only decodes
 //! loads neither the queries nor the models. `web/engine/decoder.ts` is its only caller.
 
-use binlogscope_analyze::{Error, EventSummary, Follower, Outcome, Result};
 use binlogscope_decode::Item;
-use binlogscope_decode::pipeline::{Batch, Reader, Splitter};
+use binlogscope_decode::pipeline::{Batch, FractionalDigits, Reader, Splitter};
 use binlogscope_export::RowLines;
+use binlogscope_log::{Effect, StreamIndexer};
+use binlogscope_reports::events::EventSummary;
+use binlogscope_text::{Error, Result};
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
 
@@ -23,7 +25,7 @@ pub struct StreamDecoder {
 }
 
 struct Lines {
-    follower: Follower,
+    indexer: StreamIndexer,
     with_events: bool,
     rows: Option<RowLines>,
     events_in_group: usize,
@@ -39,20 +41,14 @@ fn thrown(error: Error) -> String {
 #[wasm_bindgen]
 impl StreamDecoder {
     #[wasm_bindgen(constructor)]
-    pub fn new(
-        name: &str,
-        dump: Option<Vec<u8>>,
-        events: bool,
-        rows: bool,
-    ) -> std::result::Result<Self, String> {
-        let follower = Follower::new(name, dump.as_slice()).map_err(thrown)?;
-        let mut reader = Reader::new();
-        for (table, digits) in follower.catalog().fractional_digits() {
-            reader.set_fractional_digits(&table.schema, &table.name, &digits);
-        }
+    pub fn new(name: &str, dump: Option<Vec<u8>>, events: bool, rows: bool) -> Result<Self, String> {
+        let indexer = StreamIndexer::new(name, dump.as_slice()).map_err(thrown)?;
+        let mut digits = FractionalDigits::default();
+        indexer.catalog().note_fractional_digits(&mut digits);
+        let reader = Reader::with_fractional_digits(digits);
         let rows = rows.then(RowLines::default);
         let lines = Lines {
-            follower,
+            indexer,
             with_events: events,
             rows,
             events_in_group: 0,
@@ -86,7 +82,7 @@ impl StreamDecoder {
     }
 
     /// The chunk's next lines.
-    pub fn work(&mut self) -> std::result::Result<Vec<u8>, String> {
+    pub fn work(&mut self) -> Result<Vec<u8>, String> {
         while self.busy && self.lines.text.len() < PIECE_BYTES {
             match self.reader.next(&self.batch, &self.chunk) {
                 Some(item) => self.lines.item(&item).map_err(thrown)?,
@@ -99,14 +95,14 @@ impl StreamDecoder {
 
 impl Lines {
     fn item(&mut self, item: &Item) -> Result<()> {
-        match (self.follower.item(item)?, item) {
-            (Outcome::Completed(transaction), _) => self.line("transaction", &transaction),
-            (Outcome::Damaged(error), _) => self.line("damage", &error),
-            (Outcome::Sound, Item::Begin(_)) => {
+        match (self.indexer.item(item)?, item) {
+            (Effect::Completed(transaction), _) => self.line("transaction", &transaction),
+            (Effect::Damaged(error), _) => self.line("damage", &error),
+            (Effect::Sound, Item::Begin(_)) => {
                 self.events_in_group = 0;
                 Ok(())
             }
-            (Outcome::Sound, Item::Event(event)) => {
+            (Effect::Sound, Item::Event(event)) => {
                 if self.with_events {
                     let index = event.group().map_or(0, |_| self.events_in_group);
                     self.line("event", &EventSummary::of(event, index)?)?;
@@ -114,7 +110,7 @@ impl Lines {
                 self.events_in_group += usize::from(event.group().is_some());
                 let Some(rows) = &mut self.rows else { return Ok(()) };
                 self.row_text.clear();
-                rows.write(event, self.follower.catalog(), &mut self.row_text)?;
+                rows.write(event, self.indexer.catalog(), &mut self.row_text)?;
                 for row in self.row_text.split(|&byte| byte == b'\n').filter(|row| !row.is_empty()) {
                     self.text.extend([b"{\"row\":", row, b"}\n"].into_iter().flatten());
                 }

@@ -1,32 +1,27 @@
 //! Values on their way between Rust and JavaScript, and between workers.
 
-use binlogscope_analyze::{Error, Failure, Result};
+use binlogscope_text::{Error, Result};
+use js_sys::JSON;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use wasm_bindgen::JsValue;
 
-/// Gives what `JSON.parse` would give for the command's output.
-pub fn to_js(value: &impl Serialize) -> Result<JsValue> {
-    value.serialize(&serde_wasm_bindgen::Serializer::json_compatible()).map_err(|error| internal(&error))
+pub fn to_js(value: &impl Serialize) -> JsValue {
+    JSON::parse(&serde_json::to_string(value).unwrap_or_default()).unwrap_or_default()
 }
 
-pub fn from_js<T: DeserializeOwned>(value: JsValue) -> Result<T> {
-    serde_wasm_bindgen::from_value(value).map_err(|error| {
-        Error::bad_request(
-            format!("the request is malformed: {error}"),
-            "Compare it with the package's types.",
-        )
-    })
+pub fn from_js<T: DeserializeOwned>(value: &JsValue) -> Option<T> {
+    serde_json::from_str(&JSON::stringify(value).ok()?.as_string()?).ok()
 }
 
 /// An error as the plain object that `web/engine` makes a `BinlogError` of.
 pub fn error_to_js(error: Error) -> JsValue {
-    to_js(&error).unwrap_or(JsValue::NULL)
+    to_js(&error)
 }
 
 /// What the JavaScript side threw.
 pub fn error_from_js(thrown: JsValue) -> Error {
-    from_js::<Failure>(thrown.clone()).map_or_else(|_| internal(&format_args!("{thrown:?}")), Error::from)
+    from_js(&thrown).unwrap_or_else(|| internal(&format_args!("{thrown:?}")))
 }
 
 /// Collects postcard's output. Its own collector copies each number, and in wasm any copy is a call to the browser.

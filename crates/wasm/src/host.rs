@@ -1,46 +1,47 @@
-//! The engine's surroundings in a worker, which `web/engine/worker/surroundings.ts` implements.
+//! The engine's host in a worker, which passes its work on to `web/engine/worker/host.ts`.
 
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use binlogscope_analyze::{Clock, Host, Job, Output, Pool, Preview, Result, SourceFile, Task, WorkerPlan};
+use binlogscope_log::{Clock, Host, Job, Log, Output, Pool, SourceFile, Task, WorkerPlan};
+use binlogscope_reports::preview::Preview;
+use binlogscope_text::Result;
 use js_sys::{Promise, Uint8Array};
 use serde_bytes::ByteBuf;
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
 
 use crate::convert::{error_from_js, from_js, from_wire, to_js, to_wire};
-use crate::helper::task_name;
 
 #[wasm_bindgen]
 extern "C" {
-    /// The surroundings of one call.
-    pub type Surroundings;
+    /// The JavaScript side of one call.
+    pub type JsHost;
     #[wasm_bindgen(method, getter)]
-    fn files(this: &Surroundings) -> JsValue;
+    fn files(this: &JsHost) -> JsValue;
     #[wasm_bindgen(method, getter)]
-    fn cores(this: &Surroundings) -> usize;
+    fn cores(this: &JsHost) -> usize;
     #[wasm_bindgen(method, getter)]
-    fn workers(this: &Surroundings) -> Option<usize>;
+    fn workers(this: &JsHost) -> Option<usize>;
     #[wasm_bindgen(method)]
-    fn read(this: &Surroundings, file: usize, offset: f64, length: usize) -> Promise;
+    fn read(this: &JsHost, file: usize, offset: f64, length: usize) -> Promise;
     #[wasm_bindgen(method)]
-    fn pool(this: &Surroundings, task: &str, plan: &[u8], count: usize, outputs_ahead: usize) -> HelperPool;
+    fn pool(this: &JsHost, task: &str, plan: &[u8], count: usize, outputs_ahead: usize) -> HelperPool;
     /// Returns a promise only when it is time to let other calls run.
     #[wasm_bindgen(method)]
-    fn progress(this: &Surroundings, done: f64, total: f64) -> Option<Promise>;
+    fn progress(this: &JsHost, done: f64, total: f64) -> Option<Promise>;
     #[wasm_bindgen(method, js_name = wantsPreview)]
-    fn wants_preview(this: &Surroundings) -> bool;
+    fn wants_preview(this: &JsHost) -> bool;
     #[wasm_bindgen(method)]
-    fn preview(this: &Surroundings, preview: JsValue);
+    fn preview(this: &JsHost, preview: JsValue);
     #[wasm_bindgen(method)]
-    fn write(this: &Surroundings, bytes: Uint8Array) -> Promise;
+    fn write(this: &JsHost, bytes: Uint8Array) -> Promise;
     #[wasm_bindgen(method, js_name = writeCopy)]
-    fn write_copy(this: &Surroundings, bytes: &[u8]) -> Promise;
+    fn write_copy(this: &JsHost, bytes: &[u8]) -> Promise;
     #[wasm_bindgen(method)]
-    fn spill(this: &Surroundings, bytes: Uint8Array) -> Promise;
+    fn spill(this: &JsHost, bytes: Uint8Array) -> Promise;
     #[wasm_bindgen(method)]
-    fn unspill(this: &Surroundings) -> Promise;
+    fn unspill(this: &JsHost) -> Promise;
 
     type HelperPool;
     #[wasm_bindgen(method)]
@@ -73,14 +74,21 @@ pub fn copy_in(array: &Uint8Array, buffer: &mut Vec<u8>) {
 type LastRead = Rc<RefCell<Option<(Uint8Array, *const u8)>>>;
 
 pub struct WorkerHost {
-    surroundings: Surroundings,
+    js: JsHost,
     files: Vec<SourceFile>,
     last_read: LastRead,
 }
 
 impl WorkerHost {
-    pub fn new(surroundings: Surroundings) -> Result<Self> {
-        Ok(Self { files: from_js(surroundings.files())?, surroundings, last_read: Rc::default() })
+    pub fn new(js: JsHost) -> Self {
+        Self { files: from_js(&js.files()).unwrap_or_default(), js, last_read: Rc::default() }
+    }
+
+    /// Now and then, shows what is known of a log that is still being opened.
+    pub fn preview(&self, log: &Log) {
+        if self.js.wants_preview() {
+            self.js.preview(to_js(&Preview::of(log)));
+        }
     }
 }
 
@@ -92,25 +100,24 @@ impl Host for WorkerHost {
     }
 
     async fn read(&self, file: usize, offset: u64, length: usize, buffer: &mut Vec<u8>) -> Result<()> {
-        let array: Uint8Array =
-            settle(self.surroundings.read(file, offset as f64, length)).await?.unchecked_into();
+        let array: Uint8Array = settle(self.js.read(file, offset as f64, length)).await?.unchecked_into();
         copy_in(&array, buffer);
         self.last_read.replace(Some((array, buffer.as_ptr())));
         Ok(())
     }
 
     fn cores(&self) -> usize {
-        self.surroundings.cores()
+        self.js.cores()
     }
 
     fn workers(&self) -> Option<usize> {
-        self.surroundings.workers()
+        self.js.workers()
     }
 
     fn pool<T: Task>(&self, plan: &WorkerPlan<T>, count: usize) -> Helpers {
         // A plan that cannot be written cannot be read either, and the helper says so.
-        let pool = self.surroundings.pool(
-            task_name::<T>(),
+        let pool = self.js.pool(
+            std::any::type_name::<T>(),
             &to_wire(plan).unwrap_or_default(),
             count,
             T::OUTPUTS_AHEAD,
@@ -119,20 +126,14 @@ impl Host for WorkerHost {
     }
 
     async fn progress(&self, done: u64, total: u64) -> Result<()> {
-        match self.surroundings.progress(done as f64, total as f64) {
+        match self.js.progress(done as f64, total as f64) {
             Some(pause) => settle(pause).await.map(drop),
             None => Ok(()),
         }
     }
 
-    fn preview(&self, make: &dyn Fn() -> Preview) {
-        if self.surroundings.wants_preview() {
-            self.surroundings.preview(to_js(&make()).unwrap_or(JsValue::NULL));
-        }
-    }
-
     async fn write(&self, bytes: &[u8]) -> Result<()> {
-        settle(self.surroundings.write_copy(bytes)).await.map(drop)
+        settle(self.js.write_copy(bytes)).await.map(drop)
     }
 
     async fn write_piece<T: Task<Piece = ByteBuf>>(
@@ -147,15 +148,15 @@ impl Host for WorkerHost {
         // Bytes are serialized as their count and then themselves.
         let (count, rest) = from_wire::<Output<u32>>(&helpers.received)?.take_piece()?;
         let piece = output.subarray(output.length() - count, output.length());
-        settle(self.surroundings.write(piece)).await.map(|_| rest)
+        settle(self.js.write(piece)).await.map(|_| rest)
     }
 
     async fn spill(&self, bytes: &[u8]) -> Result<()> {
-        settle(self.surroundings.spill(bytes.into())).await.map(drop)
+        settle(self.js.spill(bytes.into())).await.map(drop)
     }
 
     async fn unspill(&self) -> Result<Option<Vec<u8>>> {
-        Ok(settle(self.surroundings.unspill()).await?.dyn_ref().map(Uint8Array::to_vec))
+        Ok(settle(self.js.unspill()).await?.dyn_ref().map(Uint8Array::to_vec))
     }
 
     fn clock(&self) -> Clock {

@@ -5,9 +5,10 @@ mod engine;
 mod helper;
 mod host;
 
+use wasm_bindgen::prelude::*;
+
 pub use engine::Engine;
 pub use helper::Helper;
-use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen(start)]
 fn start() {

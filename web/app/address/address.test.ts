@@ -33,7 +33,7 @@ test("another version, and values that make no sense, give the defaults", () => 
   expect(readFilter(parseFragment("#v=2&table=a"))).toEqual({});
   expect(readFilter(parseFragment("#v=1&startTime=soon&minSize=-1&operation=constructor"))).toEqual({});
   const schema = {
-    workers: amount(4, 1, 64),
+    workers: amount(4, { min: 1, max: 64 }),
     policy: choice({ heap: 1, scan: 1 }, "heap"),
     streaming: flag(false),
   };

@@ -16,7 +16,8 @@ type Scalar = string | number | boolean;
 export type Schema = Record<string, Setting<Scalar>>;
 export type Values<S extends Schema> = { [Name in keyof S]: S[Name]["initial"] };
 
-export function amount(initial: number, min: number, max: number, whole = true): Amount {
+/** A link leaves out the initial value, so that must never change. The range is the engine's. */
+export function amount(initial: number, { min, max }: { min: number; max: number }, whole = true): Amount {
   const parse = (text: string) => {
     const value = text.trim() === "" ? NaN : Number(text);
     return value >= min && value <= max && (!whole || Number.isInteger(value)) ? value : undefined;

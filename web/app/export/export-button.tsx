@@ -1,14 +1,14 @@
 import type { ExportRequest, Filter, Log, RowSearch } from "binlogscope";
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
+import { BOUNDS } from "../../engine/generated/registry";
 import { amount } from "../address/settings";
-import { GIB, KIB, MIB, plural } from "../format/numbers";
+import { MIB, plural } from "../format/numbers";
 import { useOpened } from "../opening/opened";
 import { Answer } from "../query/answer";
 import { Query } from "../query/query";
 import { summaryQuery } from "../query/summary";
 import { useQuery } from "../query/use-query";
-import { SchemaButton } from "../rows/schema";
 import { CodeBlock } from "../ui/copy";
 import { Dialog } from "../ui/dialog";
 import { CheckField, Fields, SelectField, SizeField, entriesOf } from "../ui/fields";
@@ -17,7 +17,7 @@ import { Notice } from "../ui/notice";
 import { FORMATS, type OfferedFormat } from "./formats";
 import { SaveButton } from "./save-button";
 
-const PACKET_BYTES = amount(MIB, KIB, GIB);
+const PACKET_BYTES = amount(MIB, BOUNDS.export.packetBytes);
 
 const checkQuery = new Query((log: Log, request: ExportRequest, call) => log.checkExport(request, call));
 const commandQuery = new Query((log: Log, filter: Filter) => log.mysqlbinlogCommand(filter));
@@ -80,7 +80,6 @@ function ExportForm({ filter, search, format: first }: Chosen) {
         }
       </Answer>
       <div class="row dialog-actions">
-        {check.status === "failed" && isSql && <SchemaButton />}
         {check.status === "done" && (
           <SaveButton
             key={format}

@@ -1,5 +1,5 @@
 import type { Filter, Log, Metric, FilterOperation } from "binlogscope";
-import { parseWhole, spellBytes } from "../format/numbers";
+import { parseWhole, spellBytes, withoutSuffix } from "../format/numbers";
 import { spellTime } from "../format/time";
 
 /** The filter as it stands in the form, before anything typed has been understood. */
@@ -81,7 +81,8 @@ export async function parseDraft(draft: Draft, log: Log): Promise<Filter> {
 
   const [startTime, stopTime] = await readRange("startTime", "stopTime", (text) => log.parseTime(text));
   const [startPosition, stopPosition] = await readRange("startPosition", "stopPosition", parseWhole);
-  const parseSize = draft.metric === "rows" ? parseWhole : (text: string) => log.parseSize(text);
+  const parseSize = (text: string) =>
+    draft.metric === "rows" ? parseWhole(withoutSuffix(text)) : log.parseSize(text);
   const [min, max] = await readRange("minSize", "maxSize", parseSize);
   return {
     startTime,

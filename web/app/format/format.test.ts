@@ -1,36 +1,37 @@
 import { expect, test } from "vitest";
-import { formatBytes, formatDuration, formatShare, parseWhole, spellBytes } from "./numbers";
+import figures from "../../../tests/fixtures/figures.json";
+import {
+  formatBytes,
+  formatCount,
+  formatDecimal,
+  formatDuration,
+  formatShare,
+  parseWhole,
+  spellBytes,
+  withoutSuffix,
+} from "./numbers";
 import { formatTimeRange, spellTime } from "./time";
 
 test.each([
-  [0, "0 B"],
-  [1023, "1,023 B"],
-  [1536, "1.5 KiB"],
-  [2 ** 20 - 1, "1 MiB"],
-  [5 * 2 ** 40, "5 TiB"],
-])("%d bytes read as %s", (bytes, text) => expect(formatBytes(bytes)).toBe(text));
+  ["count", formatCount],
+  ["decimal", formatDecimal],
+  ["bytes", formatBytes],
+  ["duration", formatDuration],
+  ["shareOfMillion", (value) => formatShare(value, 1e6)],
+])("a %s reads as in the command", (name, format) => {
+  for (const [value, text] of Object.entries(figures[name])) expect(format(Number(value))).toBe(text);
+});
 
 test("a size in a field loses nothing", () => {
   expect([0, 65536, 65537, 3 * 2 ** 29].map(spellBytes)).toEqual(["0 B", "64 KiB", "65537 B", "1536 MiB"]);
 });
 
-test.each([
-  [999, "999 µs"],
-  [999_999, "1 s"],
-  [59_990_000, "1 min"],
-  [125e6, "2 min 5 s"],
-  [3_599_900_000, "1 h"],
-  [90_000e6, "1 d 1 h"],
-  [-1500, "−1.5 ms"],
-])("%d microseconds read as %s", (micros, text) => expect(formatDuration(micros)).toBe(text));
+test("a negative duration has a minus", () => expect(formatDuration(-1500)).toBe("−1.5 ms"));
 
-test("a share is never rounded to none or all", () => {
-  expect([0, 1, 99_999, 100_000].map((part) => formatShare(part, 100_000))).toEqual([
-    "0%",
-    "<0.1%",
-    ">99.9%",
-    "100%",
-  ]);
+test("a typed count is decimal", () => {
+  expect(["1M", "1.1k", "2 b", "1,000K", "12", "1MB"].map(withoutSuffix).join()).toBe(
+    "1000000,1100,2000000000,1000000,12,1MB",
+  );
 });
 
 test("whole numbers may have marks between thousands, but no fraction", () => {

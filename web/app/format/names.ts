@@ -1,4 +1,4 @@
-import type { Metric, Trait } from "binlogscope";
+import type { Metric } from "binlogscope";
 import { formatBytes, formatDuration, plural } from "./numbers";
 
 export function tableName(table: { schema: string; name: string }): string {
@@ -18,22 +18,6 @@ export const METRIC_NAMES: Record<Metric, string> = {
 export function formatMetric(metric: Metric, value: number): string {
   return metric === "rows" ? plural(value, "row") : formatBytes(value);
 }
-
-export const TRAIT_NAMES: Record<Trait, string> = {
-  ddl: "DDL",
-  statements: "statement format",
-  compressed: "compressed",
-  savepoints: "savepoints",
-  partlyRolledBack: "partly rolled back",
-  rolledBack: "rolled back",
-  xaPrepare: "XA prepare",
-  xaCommit: "XA commit",
-  xaRollback: "XA rollback",
-  minimalImage: "minimal image",
-  partialJson: "partial JSON",
-  nonTransactional: "non-transactional",
-  incident: "incident",
-};
 
 /** Keeps the two ends of a GTID's server UUID and all of what tells transactions apart. */
 export function shortGtid(gtid: string): string {

@@ -1,3 +1,4 @@
+// The rules are those of `crates/text/src/format.rs`, and both are held against `tests/fixtures/figures.json`.
 // One locale for every number, so that a figure pasted into an incident channel reads the same to all.
 const grouped = new Intl.NumberFormat("en-US", { maximumFractionDigits: 0 });
 const significant = new Intl.NumberFormat("en-US", { maximumSignificantDigits: 3 });
@@ -86,6 +87,13 @@ function inTwoUnits(smalls: number, perLarge: number, large: string, small: stri
 /** Drops marks between thousands, and only those: "1,5" stays as it is and is refused. */
 export function withoutSeparators(text: string): string {
   return text.trim().replace(/(?<=\d)[,_ ](?=\d{3}(?!\d))/g, "");
+}
+
+/** A count as the page shows one: `1.5M` is 1,500,000. Other text stays as it is. */
+export function withoutSuffix(text: string): string {
+  const [, digits, suffix = ""] = /^(\d+(?:\.\d+)?) ?([kmb])$/i.exec(withoutSeparators(text)) ?? [];
+  if (digits === undefined) return withoutSeparators(text);
+  return String(Number(`${digits}e${String(3 + 3 * "kmb".indexOf(suffix.toLowerCase()))}`));
 }
 
 export function parseWhole(text: string): number {

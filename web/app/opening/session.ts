@@ -38,11 +38,6 @@ const CHART_REDRAW_MICROS = 1_000_000;
 
 let attempt = new AbortController();
 
-/** Aborted once a log is picked. */
-export function whileIdle(): AbortSignal {
-  return attempt.signal;
-}
-
 function stop(): void {
   attempt.abort();
   attempt = new AbortController();

@@ -6,7 +6,7 @@ import { PositionOf } from "../transactions/position-link";
 import { Card } from "../ui/card";
 import { Position } from "../ui/copy";
 import { Icon } from "../ui/icon";
-import { Notice, type Severity, Whereabouts, sentence } from "../ui/notice";
+import { Notice, Remedy, type Severity, Whereabouts, sentence } from "../ui/notice";
 
 const PROBLEMS_AT_FIRST = 3;
 const MORE_PROBLEMS = 50;
@@ -15,7 +15,7 @@ function ProblemNotice({ problem, severity }: { problem: Problem; severity: Seve
   const { code, file, offset, startOffset, endOffset } = problem;
   return (
     <Notice severity={severity} title={sentence(problem.message)}>
-      <p>{sentence(problem.remedy)}</p>
+      <Remedy of={problem} />
       <Whereabouts code={code} file={file} offset={offset > 0 ? offset : null}>
         {startOffset !== null && endOffset !== null && (
           <span>

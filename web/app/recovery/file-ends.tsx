@@ -1,4 +1,5 @@
 import type { FileEnd, FileEnding, FileEnds } from "binlogscope";
+import { LABELS } from "../../engine/generated/registry";
 import { Answer } from "../query/answer";
 import { Query } from "../query/query";
 import { useQuery } from "../query/use-query";
@@ -9,11 +10,11 @@ import { type Column, PagedTable } from "../ui/table";
 
 const endsQuery = new Query<null, FileEnds>((log) => log.fileEnds());
 
-const ENDINGS: Record<FileEnding, [name: string, tone: string]> = {
-  rotated: ["Closed by rotation", "good"],
-  stopped: ["Closed at shutdown", "good"],
-  inUse: ["Not closed", "warning"],
-  unmarked: ["No closing event", "warning"],
+const TONES: Record<FileEnding, string> = {
+  rotated: "good",
+  stopped: "good",
+  inUse: "warning",
+  unmarked: "warning",
 };
 
 function Tail({ file }: { file: FileEnd }) {
@@ -32,7 +33,7 @@ const COLUMNS: Column<FileEnd>[] = [
   { title: "File", kind: "wide", cell: (file) => file.file },
   {
     title: "State",
-    cell: ({ ending }) => <span class={`tag ${ENDINGS[ending][1]}`}>{ENDINGS[ending][0]}</span>,
+    cell: ({ ending }) => <span class={`tag ${TONES[ending]}`}>{LABELS.FileEnding[ending]}</span>,
   },
   { title: "Size", kind: "number", cell: (file) => <Bytes value={file.bytes} /> },
   { title: "Last valid position", kind: "number", cell: (file) => <Position offset={file.validPosition} /> },

@@ -1,4 +1,5 @@
-import type { Filter, GapCause, GtidDuplicate, GtidGap } from "binlogscope";
+import type { Filter, GtidDuplicate, GtidGap } from "binlogscope";
+import { LABELS } from "../../engine/generated/registry";
 import { useFilter } from "../filter/use-filter";
 import { formatCount } from "../format/numbers";
 import { Answer } from "../query/answer";
@@ -11,16 +12,10 @@ import { type Column, PagedTable } from "../ui/table";
 
 const gtidsQuery = new Query((log, filter: Filter) => log.gtidGaps({ filter }));
 
-const CAUSES: Record<GapCause, string> = {
-  notLogged: "Not logged here",
-  otherFile: "In a file that is not open",
-  damage: "Could not be read",
-};
-
 const GAP_COLUMNS: Column<GtidGap>[] = [
   { title: "Missing", kind: "wide", cell: (gap) => <GtidSet set={gap.gtids} /> },
   { title: "Count", kind: "number", cell: (gap) => formatCount(gap.count) },
-  { title: "Cause", cell: (gap) => CAUSES[gap.cause] },
+  { title: "Cause", cell: (gap) => LABELS.GapCause[gap.cause] },
   { title: "Numbering resumes at", cell: (gap) => <TransactionLink id={gap.transaction} /> },
 ];
 

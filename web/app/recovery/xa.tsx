@@ -1,5 +1,6 @@
 import type { XaRequest, XaState, XaTransaction } from "binlogscope";
 import { useState } from "preact/hooks";
+import { LABELS } from "../../engine/generated/registry";
 import { useFilter } from "../filter/use-filter";
 import { formatCount, formatDuration } from "../format/numbers";
 import { Answer } from "../query/answer";
@@ -15,20 +16,20 @@ const ROWS_PER_PAGE = 10;
 
 const xaQuery = new Query((log, request: XaRequest) => log.xa(request));
 
-const STATES: Record<XaState, [name: string, tone: string]> = {
-  inDoubt: ["In doubt", "critical"],
-  committed: ["Committed", "good"],
-  rolledBack: ["Rolled back", ""],
-  settledElsewhere: ["Settled in a file that is not open", "warning"],
+const TONES: Record<XaState, string> = {
+  inDoubt: "critical",
+  committed: "good",
+  rolledBack: "",
+  settledElsewhere: "warning",
 };
 
 const UNKNOWN = <span class="muted">unknown</span>;
 
 function Outcome({ xa }: { xa: XaTransaction }) {
-  const [name, tone] = STATES[xa.state];
   return (
     <>
-      <span class={`tag ${tone}`}>{name}</span> {xa.outcome !== null && <TransactionLink id={xa.outcome} />}
+      <span class={`tag ${TONES[xa.state]}`}>{LABELS.XaState[xa.state]}</span>{" "}
+      {xa.outcome !== null && <TransactionLink id={xa.outcome} />}
     </>
   );
 }

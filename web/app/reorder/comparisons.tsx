@@ -8,7 +8,7 @@ import { Answer } from "../query/answer";
 import { useQuery } from "../query/use-query";
 import { Bytes } from "../ui/figures";
 import { type Column, Table } from "../ui/table";
-import { type Run, enoughMemory, evictedBytes, reorderQuery, varied } from "./runs";
+import { type Run, evictedBytes, reorderQuery, varied } from "./runs";
 import { POLICY_NAMES } from "./settings";
 
 const CURVE_POINTS = 12;
@@ -16,9 +16,7 @@ const CURVE_POINTS = 12;
 function curveSpec(report: ReorderReport, limit: number): ChartSpec {
   const { curve, noSpillLimit } = report;
   const verb = report.streaming ? "Streamed" : "Spilled";
-  const rules: Rule[] = [
-    { axis: "x", at: noSpillLimit, label: `None from ${enoughMemory(report)}`, color: "green" },
-  ];
+  const rules: Rule[] = [{ axis: "x", at: noSpillLimit, label: "None from here", color: "green" }];
   if (limit < noSpillLimit) rules.push({ axis: "x", at: limit, label: "", color: "red" });
   return {
     x: curve.map((point) => point.memory),

@@ -2,7 +2,7 @@ import type { ReorderRecording, ReorderReport, Spiller } from "binlogscope";
 import { useMemo, useState } from "preact/hooks";
 import { useZone } from "../address/navigation";
 import { Chart } from "../charts/chart";
-import { formatBytes, formatCount, formatShare, plural } from "../format/numbers";
+import { formatCount, formatShare, plural } from "../format/numbers";
 import { showTransaction } from "../transactions/link";
 import { Subject } from "../transactions/subject";
 import { Assumptions, Card, Verdict } from "../ui/card";
@@ -12,16 +12,7 @@ import { type Column, PagedTable } from "../ui/table";
 import { EvictionsCard } from "./evictions";
 import { memorySpec } from "./memory-spec";
 import { Txn, txnName } from "./naming";
-import { type Run, type Workload, enoughMemory, evictedBytes } from "./runs";
-
-function verdict(report: ReorderReport): string {
-  const limit = formatBytes(report.memory);
-  if (report.evictions === 0)
-    return `With ${limit}, nothing ${report.streaming ? "is streamed early" : "spills"}: ${enoughMemory(report)} would be enough.`;
-  const evicted = evictedBytes(report);
-  const fate = report.streaming ? "is streamed before its commit" : "spills to disk";
-  return `With ${limit}, ${formatBytes(evicted)} ${fate}, ${formatShare(evicted, report.queuedBytes)} of all changes. A limit of ${enoughMemory(report)} would stop it.`;
-}
+import type { Run, Workload } from "./runs";
 
 function Counters({ report }: { report: ReorderReport }) {
   const kind = report.streaming ? "stream" : "spill";
@@ -138,7 +129,7 @@ export function Result({ run, report }: { run: Run; report: ReorderReport }) {
           </span>
         }
       >
-        <Verdict>{verdict(report)}</Verdict>
+        <Verdict>{report.answer}</Verdict>
         <Counters report={report} />
         <MemoryChart {...recorded} current={current} onEviction={onMove} />
         <Assumptions items={report.assumptions} />

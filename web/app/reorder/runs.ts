@@ -1,5 +1,4 @@
-import type { Log, ReorderReport, ReorderRequest, ReorderRun } from "binlogscope";
-import { KIB, MIB, formatCount } from "../format/numbers";
+import type { Log, ReorderRequest, ReorderRun } from "binlogscope";
 import { Query } from "../query/query";
 
 export type Workload =
@@ -34,12 +33,6 @@ const EVICTIONS_PER_RUN = 500;
 export function recorded(run: Run, eviction: number): Run {
   const firstEviction = eviction - (eviction % EVICTIONS_PER_RUN);
   return varied(run, { record: true, evictionCount: EVICTIONS_PER_RUN, firstEviction });
-}
-
-/** Rounded up, so that setting the limit to what is shown does stop the evictions. */
-export function enoughMemory({ noSpillLimit }: ReorderReport): string {
-  const [unit, name] = noSpillLimit > 10 * MIB ? [MIB, "MiB"] : [KIB, "KiB"];
-  return `${formatCount(Math.ceil(noSpillLimit / unit))} ${name}`;
 }
 
 export function evictedBytes(run: ReorderRun): number {

@@ -6,8 +6,9 @@ import type {
   ReorderRequest,
   Subtransactions,
 } from "binlogscope";
+import { BOUNDS } from "../../engine/generated/registry";
 import { type Values, amount, choice, flag } from "../address/settings";
-import { GIB, KIB, MIB } from "../format/numbers";
+import { MIB } from "../format/numbers";
 
 export const WORKLOAD_NAMES = { log: "This log", scenario: "Built-in scenario", trace: "A trace file" };
 
@@ -40,17 +41,18 @@ export const COST_NAMES: Record<ChangeCost, string> = {
 
 export const SETTINGS = {
   workload: choice(WORKLOAD_NAMES, "log"),
-  memory: amount(64 * MIB, KIB, 2048 * GIB),
+  memory: amount(64 * MIB, BOUNDS.reorder.memory),
   policy: choice(POLICY_NAMES, "heap"),
   streaming: flag(false),
-  goodEnoughShare: amount(0.1, 0.001, 1, false),
-  batchShare: amount(0.5, 0.001, 1, false),
+  goodEnoughShare: amount(0.1, BOUNDS.reorder.goodEnoughShare, false),
+  batchShare: amount(0.5, BOUNDS.reorder.batchShare, false),
   interleaving: choice(INTERLEAVING_NAMES, "clients"),
-  clients: amount(8, 1, 100_000),
+  clients: amount(8, BOUNDS.reorder.clients),
   subtransactions: choice(SUBTRANSACTION_NAMES, "savepoints"),
   cost: choice(COST_NAMES, "postgres"),
-  scenarioSize: amount(100_000, 1, 500_000),
-  scenarioMemory: amount(4 * MIB, KIB, 2048 * GIB),
+  // Below the engine's limit, because the page compares all policies and `scan` takes quadratic time.
+  scenarioSize: amount(100_000, { min: 1, max: 500_000 }),
+  scenarioMemory: amount(4 * MIB, BOUNDS.reorder.memory),
 };
 
 export type ReorderSettings = Values<typeof SETTINGS>;

@@ -1,8 +1,9 @@
 import type { ApplyWork, BatchSettings, BatchedResult, ReplicationRequest } from "binlogscope";
+import { BOUNDS } from "../../engine/generated/registry";
 import { amount } from "../address/settings";
 import { useSettings } from "../address/use-settings";
 import { useFilter } from "../filter/use-filter";
-import { GIB, KIB, MIB, formatCount, formatDuration, plural } from "../format/numbers";
+import { MIB, formatCount, formatDuration, plural } from "../format/numbers";
 import { Query } from "../query/query";
 import { useQuery } from "../query/use-query";
 import { SizeField, bind } from "../ui/fields";
@@ -11,7 +12,10 @@ import { type Column, Table } from "../ui/table";
 import { CostField, useCosts } from "./costs";
 import { ModelCard } from "./model-card";
 
-const SETTINGS = { batchBytes: amount(64 * MIB, KIB, GIB), relayBytes: amount(250_000, 1, 16 * MIB) };
+const SETTINGS = {
+  batchBytes: amount(64 * MIB, BOUNDS.batched_apply.batchBytes),
+  relayBytes: amount(250_000, BOUNDS.batched_apply.relayBytes),
+};
 
 const batchedQuery = new Query((log, request: ReplicationRequest<BatchSettings>, call) =>
   log.batchedApply(request, call),

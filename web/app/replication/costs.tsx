@@ -1,15 +1,14 @@
+import { BOUNDS } from "../../engine/generated/registry";
 import { amount } from "../address/settings";
 import { useSettings } from "../address/use-settings";
 import { NumberField } from "../ui/fields";
 
-const MOST_MICROS = 10_000_000;
-
 /** Costs that the log cannot tell. They are shared, so a disk described once holds for every model. */
 const COSTS = {
-  fsyncMicros: amount(1000, 1, MOST_MICROS, false),
-  rowMicros: amount(20, 0, MOST_MICROS, false),
-  statementMicros: amount(30, 0, MOST_MICROS, false),
-  roundTripMicros: amount(200, 0, MOST_MICROS, false),
+  fsyncMicros: amount(1000, BOUNDS.batched_apply.fsyncMicros, false),
+  rowMicros: amount(20, BOUNDS.batched_apply.rowMicros, false),
+  statementMicros: amount(30, BOUNDS.batched_apply.statementMicros, false),
+  roundTripMicros: amount(200, BOUNDS.batched_apply.roundTripMicros, false),
 };
 
 const LABELS = {

@@ -7,6 +7,7 @@ import type {
   SpeedUp,
 } from "binlogscope";
 import { useMemo } from "preact/hooks";
+import { BOUNDS } from "../../engine/generated/registry";
 import { amount, flag } from "../address/settings";
 import { useSettings } from "../address/use-settings";
 import { Chart } from "../charts/chart";
@@ -23,7 +24,7 @@ import { ModelCard, Section } from "./model-card";
 import { TransactionTable } from "./transaction-table";
 import { TrendChart } from "./trend-chart";
 
-const SETTINGS = { workers: amount(4, 1, 1024), preserveCommitOrder: flag(true) };
+const SETTINGS = { workers: amount(4, BOUNDS.parallel_apply.workers), preserveCommitOrder: flag(true) };
 
 const applyQuery = new Query((log, request: ReplicationRequest<ParallelSettings>, call) =>
   log.parallelApply(request, call),

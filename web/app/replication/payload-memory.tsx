@@ -6,12 +6,13 @@ import type {
   ThresholdPeak,
 } from "binlogscope";
 import { useMemo } from "preact/hooks";
+import { BOUNDS } from "../../engine/generated/registry";
 import { amount } from "../address/settings";
 import { useSettings } from "../address/use-settings";
 import { Chart } from "../charts/chart";
 import type { ChartSpec } from "../charts/spec";
 import { useFilter } from "../filter/use-filter";
-import { GIB, MIB, formatBytes, formatCount, plural } from "../format/numbers";
+import { MIB, formatBytes, formatCount, plural } from "../format/numbers";
 import { Query } from "../query/query";
 import { useQuery } from "../query/use-query";
 import { SizeField } from "../ui/fields";
@@ -21,7 +22,7 @@ import { ModelCard, Section } from "./model-card";
 import { TransactionTable } from "./transaction-table";
 import { TrendChart } from "./trend-chart";
 
-const SETTINGS = { thresholdBytes: amount(128 * MIB, 0, 1024 * GIB) };
+const SETTINGS = { thresholdBytes: amount(128 * MIB, BOUNDS.payload_memory.thresholdBytes) };
 
 const payloadQuery = new Query((log, request: ReplicationRequest<PayloadSettings>, call) =>
   log.payloadMemory(request, call),

@@ -7,21 +7,13 @@ import type {
   Throughput,
 } from "binlogscope";
 import { useMemo } from "preact/hooks";
+import { BOUNDS } from "../../engine/generated/registry";
 import { amount } from "../address/settings";
 import { useSettings } from "../address/use-settings";
 import { Chart } from "../charts/chart";
 import type { ChartSpec } from "../charts/spec";
 import { useFilter } from "../filter/use-filter";
-import {
-  GIB,
-  KIB,
-  MIB,
-  formatBytes,
-  formatCount,
-  formatFactor,
-  formatSpeed,
-  plural,
-} from "../format/numbers";
+import { MIB, formatBytes, formatCount, formatFactor, formatSpeed, plural } from "../format/numbers";
 import { Query } from "../query/query";
 import { useQuery } from "../query/use-query";
 import { TransactionLink } from "../transactions/link";
@@ -30,16 +22,19 @@ import { Bytes, Share, Stat, Stats } from "../ui/figures";
 import { type Column, Table } from "../ui/table";
 import { ModelCard, Section } from "./model-card";
 
-const megabytesPerSecond = (initial: number) => amount(initial, 0.001, 1_000_000, false);
+const RANGES = BOUNDS.staged_pipeline;
+
+const megabytesPerSecond = (initial: number, { min, max }: { min: number; max: number }) =>
+  amount(initial, { min: min / 1e6, max: max / 1e6 }, false);
 
 const SETTINGS = {
-  threads: amount(4, 1, 1024),
-  ringSlots: amount(256, 1, 65_536),
-  storeEntries: amount(16_384, 1, 1_048_576),
-  storeBytes: amount(16 * MIB, KIB, 1024 * GIB),
-  receiveSpeed: megabytesPerSecond(117),
-  parseSpeed: megabytesPerSecond(60),
-  sinkSpeed: megabytesPerSecond(500),
+  threads: amount(4, RANGES.threads),
+  ringSlots: amount(256, RANGES.ringSlots),
+  storeEntries: amount(16_384, RANGES.storeEntries),
+  storeBytes: amount(16 * MIB, RANGES.storeBytes),
+  receiveSpeed: megabytesPerSecond(117, RANGES.receiveBytesPerSecond),
+  parseSpeed: megabytesPerSecond(60, RANGES.parseBytesPerSecond),
+  sinkSpeed: megabytesPerSecond(500, RANGES.sinkBytesPerSecond),
 };
 
 const STAGE_NAMES: Record<PipelineStage, string> = {

@@ -1,18 +1,8 @@
 import type { GridTable } from "binlogscope";
 import { tableName } from "../format/names";
-import { addDumps } from "../opening/session";
+import { SchemaButton } from "../opening/schema-button";
 import { CodeBlock } from "../ui/copy";
-import { FileButton } from "../ui/file-button";
-import { Icon } from "../ui/icon";
 import { Notice, sentence } from "../ui/notice";
-
-export function SchemaButton() {
-  return (
-    <FileButton onPick={(file) => void addDumps([file])}>
-      <Icon name="file" /> Add a schema dump
-    </FileButton>
-  );
-}
 
 /** Says how to get the column names that the log lacks, and why a definition was not used. */
 export function SchemaAdvice({ tables }: { tables: GridTable[] }) {

@@ -1,12 +1,13 @@
 import type { Trait, Transaction } from "binlogscope";
-import { TRAIT_NAMES, tableName } from "../format/names";
+import { LABELS } from "../../engine/generated/registry";
+import { tableName } from "../format/names";
 
 export function Traits({ traits }: { traits: Trait[] }) {
   return (
     <>
       {traits.map((trait) => (
         <span key={trait} class="tag">
-          {TRAIT_NAMES[trait]}
+          {LABELS.Trait[trait]}
         </span>
       ))}
     </>

@@ -2,7 +2,7 @@ import type { ComponentChildren } from "preact";
 import { useId, useLayoutEffect, useState } from "preact/hooks";
 import type { Amount, Schema, Values } from "../address/settings";
 import type { Update } from "../address/use-settings";
-import { formatBytes, formatDecimal, spellBytes, withoutSeparators } from "../format/numbers";
+import { formatBytes, formatDecimal, spellBytes, withoutSuffix } from "../format/numbers";
 import { useOpened } from "../opening/opened";
 import { messageOf } from "./notice";
 
@@ -96,7 +96,7 @@ type AmountProps = Controlled<number> & { range: Amount };
 
 export function NumberField({ label, value, range, unit, onChange }: AmountProps & { unit?: string }) {
   const commit = (text: string) => {
-    const parsed = range.parse(withoutSeparators(text));
+    const parsed = range.parse(withoutSuffix(text));
     if (parsed === undefined) {
       const kind = range.whole ? "a whole number" : "a number";
       throw new Error(`Give ${kind} from ${formatDecimal(range.min)} to ${formatDecimal(range.max)}`);

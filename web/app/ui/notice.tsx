@@ -1,5 +1,8 @@
-import { BinlogError } from "binlogscope";
+import { BinlogError, type Problem } from "binlogscope";
 import type { ComponentChildren } from "preact";
+import { useContext } from "preact/hooks";
+import { OpenedContext } from "../opening/opened";
+import { SchemaButton } from "../opening/schema-button";
 import { Icon } from "./icon";
 import { Position } from "./copy";
 
@@ -34,13 +37,23 @@ export function messageOf(error: unknown): string {
   return sentence(error instanceof Error ? error.message : String(error));
 }
 
+/** The next step, with a button if the page can take it. */
+export function Remedy({ of: { remedy, action } }: { of: Pick<Problem, "remedy" | "action"> }) {
+  const isOpen = useContext(OpenedContext) !== null;
+  return (
+    <p>
+      {sentence(remedy)} {action === "addSchema" && isOpen && <SchemaButton />}
+    </p>
+  );
+}
+
 export function ErrorNotice({ error, onRetry }: { error: unknown; onRetry?: () => void }) {
   return (
     <div role="alert" class="boxed">
       <Notice severity="critical" title={messageOf(error)}>
         {error instanceof BinlogError && (
           <>
-            <p>{sentence(error.remedy)}</p>
+            <Remedy of={error} />
             <Whereabouts code={error.code} file={error.file} offset={error.offset} />
           </>
         )}

@@ -1,10 +1,10 @@
 /** The worker that owns the index and answers calls. */
 
 import { isFailure } from "../error.ts";
-import type { CallMessage, FromEngine, Port, ToEngine } from "../messages.ts";
+import type { CallMessage, Command, FromEngine, Port, ToEngine } from "../messages.ts";
 import { Engine } from "../wasm/binlogscope.js";
 import { Helpers } from "./pool.ts";
-import { Surroundings } from "./surroundings.ts";
+import { Host } from "./host.ts";
 
 export function serveEngine(
   caller: Port<FromEngine>,
@@ -13,33 +13,38 @@ export function serveEngine(
 ): (message: ToEngine) => void {
   const engine = new Engine();
   const helpers = new Helpers((port) => caller.postMessage({ type: "needHelper", port }, [port]));
-  const calls = new Map<number, { surroundings: Surroundings; over: Promise<void> }>();
+  const calls = new Map<number, { host: Host; over: Promise<void> }>();
   /** Setting the schema needs the log to itself, so calls wait for it and it for them. */
   let exclusive: Promise<unknown> = Promise.resolve();
 
-  async function answer({ id, method, request }: CallMessage, surroundings: Surroundings): Promise<void> {
+  function start(command: Command, host: Host): unknown {
+    if (command.type === "ask") return engine.ask(command.name, command.json, host);
+    return command.type === "open" ? engine.open(command.dumps, host) : engine.setSchema(command.dumps);
+  }
+
+  async function answer({ id, command }: CallMessage, host: Host): Promise<void> {
     await exclusive;
     try {
-      const answer: unknown = await engine.call(method, request, surroundings);
-      caller.postMessage({ type: "answer", id, answer, memory: memory.buffer.byteLength + helpers.memory });
+      const json = (await start(command, host)) as string | undefined;
+      caller.postMessage({ type: "answer", id, json, memory: memory.buffer.byteLength + helpers.memory });
     } catch (thrown) {
       if (!isFailure(thrown)) throw thrown;
       caller.postMessage({ type: "failed", id, failure: thrown });
     } finally {
       calls.delete(id);
-      await surroundings.close();
+      await host.close();
     }
   }
 
   function begin(call: CallMessage): void {
-    const surroundings = new Surroundings(call, caller, helpers, cores);
-    if (call.method === "setSchema") {
-      for (const running of calls.values()) running.surroundings.cancel();
+    const host = new Host(call, caller, helpers, cores);
+    if (call.command.type === "setSchema") {
+      for (const running of calls.values()) running.host.cancel();
       exclusive = Promise.all([...calls.values()].map((running) => running.over));
     }
-    const over = answer(call, surroundings);
-    if (call.method === "setSchema") exclusive = over;
-    calls.set(call.id, { surroundings, over });
+    const over = answer(call, host);
+    if (call.command.type === "setSchema") exclusive = over;
+    calls.set(call.id, { host, over });
   }
 
   return (message) => {
@@ -49,11 +54,11 @@ export function serveEngine(
       case "warm":
         return helpers.ensure(message.helpers);
       case "cancel":
-        return calls.get(message.id)?.surroundings.cancel();
+        return calls.get(message.id)?.host.cancel();
       case "consumed":
-        return calls.get(message.id)?.surroundings.consumed(message.spare);
+        return calls.get(message.id)?.host.consumed(message.spare);
       case "bytes":
-        return calls.get(message.id)?.surroundings.arrivals.push(message.bytes);
+        return calls.get(message.id)?.host.arrivals.push(message.bytes);
     }
   };
 }

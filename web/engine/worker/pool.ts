@@ -1,6 +1,6 @@
 /** The engine's end of its helpers. Several pipelines may use them at once, each through its own lanes. */
 
-import { BinlogError, isFailure } from "../error.ts";
+import { isFailure } from "../error.ts";
 import type { Bytes, FromHelper, Port, ToHelper } from "../messages.ts";
 import { Queue } from "../queue.ts";
 import { Buffers } from "./buffers.ts";
@@ -63,7 +63,7 @@ export class Helpers {
         this.post(worker, { type: "job", lane: first + worker, batch, chunk }, [batch.buffer, chunk.buffer]),
       receive: async (worker) => {
         const output = (await this.outputs.get(first + worker)?.shift()) ?? new Uint8Array();
-        if (isFailure(output)) throw new BinlogError(output);
+        if (isFailure(output)) throw output;
         this.pieces.give(last?.buffer);
         const spare = this.pieces.takeSpare();
         this.post(worker, { type: "consumed", lane: first + worker, spare }, spare && [spare]);

@@ -1,7 +1,7 @@
 /** A stack of blocks outside the worker's memory. */
 
 import type { FileHandle } from "node:fs/promises";
-import { BinlogError, failure, messageOf } from "../error.ts";
+import { failure, messageOf } from "../error.ts";
 import type { Bytes } from "../messages.ts";
 import { nodeModule } from "../node.ts";
 import { readSlice } from "../sources.ts";
@@ -14,7 +14,7 @@ export interface Spill {
 
 function noRoom(thrown: unknown): never {
   const remedy = "Free some disk space, narrow the filter, or use the binlogscope command.";
-  throw new BinlogError(failure("unwritable", `there is no room to work in: ${messageOf(thrown)}`, remedy));
+  throw failure("unwritable", `there is no room to work in: ${messageOf(thrown)}`, remedy);
 }
 
 /** Browsers move Blobs to disk once they pass a share of memory. */

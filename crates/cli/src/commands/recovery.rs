@@ -1,21 +1,22 @@
 use std::io::IsTerminal;
 use std::process::ExitCode;
 
-use binlogscope_analyze::phrase::{counted, duration};
-use binlogscope_analyze::recovery::{
-    self, EngineComparison, EngineRequest, EngineState, FileEnd, FileEnding, GapCause, GtidGaps,
-    GtidGapsRequest, RestorePoint, RestoreRequest, XaReport, XaRequest, XaState, XaTransaction,
-};
-use binlogscope_analyze::typed::{format_bytes, format_count, format_time};
-use binlogscope_analyze::{Error, Filter, Log, Result};
+use binlogscope_engine::registry;
 use binlogscope_export::{ExportFormat, ExportRequest};
+use binlogscope_log::Log;
+use binlogscope_reports::recovery::{
+    EngineComparison, EngineRequest, FileEnd, GtidGaps, GtidGapsRequest, RestorePoint, RestoreRequest,
+    XaReport, XaRequest, XaTransaction,
+};
+use binlogscope_text::{
+    Error, Labelled, Result, counted, format_bytes, format_count, format_logged_duration, format_time,
+};
 use serde::Serialize;
 
 use super::rows::write_export;
 use super::transactions::position;
-use crate::doubts;
 use crate::input::{Input, Opened};
-use crate::terminal::{complain, inert, table, warn};
+use crate::terminal::{inert, table, warn};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -50,26 +51,26 @@ struct Report {
 }
 
 pub async fn run(args: Args) -> Result<ExitCode> {
-    args.executed
-        .iter()
-        .filter_map(|set| doubts::about_gtids("--executed", set))
-        .for_each(|doubt| warn(&doubt));
     if let (true, Some(executed)) = (args.slice, &args.executed) {
         return write_replay(&args.input, executed.clone()).await;
     }
     let opened = args.input.open_index().await?;
     let Opened { log, host, filter } = &opened;
-    let ends = recovery::file_ends(log);
-    let engine = args.executed.map(|executed| recovery::compare_engine(log, &EngineRequest { executed }));
-    let restore_point = args.before.map(|before| recovery::restore_point(log, &RestoreRequest { before }));
-    let report = Report {
+    let ends = registry::file_ends(log, host, &()).await?;
+    let mut report = Report {
         answer: ends.answer,
         files: ends.files,
-        xa: settled_xa(&opened, args.settled)?,
-        gtids: recovery::gtid_gaps(log, &GtidGapsRequest { filter: filter.clone() })?,
-        engine: engine.transpose()?,
-        restore_point: restore_point.transpose()?,
+        xa: settled_xa(&opened, args.settled).await?,
+        gtids: registry::gtid_gaps(log, host, &GtidGapsRequest { filter: filter.clone() }).await?,
+        engine: None,
+        restore_point: None,
     };
+    if let Some(executed) = args.executed {
+        report.engine = Some(registry::compare_engine(log, host, &EngineRequest { executed }).await?);
+    }
+    if let Some(before) = args.before {
+        report.restore_point = Some(registry::restore_point(log, host, &RestoreRequest { before }).await?);
+    }
     if args.json {
         host.print_json(&report)?;
     } else {
@@ -89,39 +90,19 @@ async fn write_replay(input: &Input, executed: String) -> Result<ExitCode> {
         return Err(Error::bad_request("the transactions to replay cannot be filtered", remedy));
     }
     let opened = input.open().await?;
-    let engine = recovery::compare_engine(&opened.log, &EngineRequest { executed })?;
-    if engine.replay.transactions == 0 {
-        return Err(Error::new(
-            "nothingToReplay",
-            "these files have no transaction to replay",
-            engine.answer,
-        ));
-    }
-    if engine.state != EngineState::Behind
-        || !engine.not_in_these_files.is_empty()
-        || !engine.unreadable.is_empty()
-    {
-        complain(
-            "warning",
-            &Error::new("partialReplay", "this slice alone does not make the engine level", engine.answer),
-        );
-    }
-    let filter = Filter { include_gtids: Some(engine.replay.gtids), ..Filter::default() };
+    let engine = registry::compare_engine(&opened.log, &opened.host, &EngineRequest { executed }).await?;
+    let (filter, warning) = engine.replay_filter()?;
+    warning.inspect(|warning| warn(warning));
     let request = ExportRequest { format: ExportFormat::Binlog, ..ExportRequest::default() };
     write_export(Opened { filter, ..opened }, request).await
 }
 
 /// The engine gives a page at a time.
-fn settled_xa(opened: &Opened, wanted: usize) -> Result<XaReport> {
-    let page = |start| {
-        recovery::xa(
-            &opened.log,
-            &XaRequest { filter: opened.filter.clone(), start, count: Some(wanted - start) },
-        )
-    };
-    let mut report = page(0)?;
+async fn settled_xa(Opened { log, host, filter }: &Opened, wanted: usize) -> Result<XaReport> {
+    let page = |start| XaRequest { filter: filter.clone(), start, count: Some(wanted - start) };
+    let mut report = registry::xa(log, host, &page(0)).await?;
     while report.settled.len() < wanted.min(report.settled_count) {
-        report.settled.extend(page(report.settled.len())?.settled);
+        report.settled.extend(registry::xa(log, host, &page(report.settled.len())).await?.settled);
     }
     Ok(report)
 }
@@ -138,36 +119,19 @@ fn facts<const N: usize>(facts: [(&str, String); N]) -> String {
 
 fn files(report: &Report) -> String {
     let rows = report.files.iter().map(|file| {
-        let state = match file.ending {
-            FileEnding::Rotated => "closed by rotation",
-            FileEnding::Stopped => "closed at shutdown",
-            FileEnding::InUse => "not closed",
-            FileEnding::Unmarked => "no closing event",
-        };
         let tail = if file.tail_bytes > 0 { format_bytes(file.tail_bytes) } else { "-".into() };
         let gtid = file.tail_gtid.clone().unwrap_or_default();
-        vec![file.file.clone(), state.into(), file.valid_position.to_string(), tail, gtid]
+        vec![file.file.clone(), file.ending.label().into(), file.valid_position.to_string(), tail, gtid]
     });
     line(&report.answer) + &table(&["File", "State", ">Valid up to", ">Tail", ""], rows)
 }
 
 fn xa(log: &Log, report: &XaReport) -> String {
     let row = |xa: &XaTransaction| {
-        let state = match xa.state {
-            XaState::InDoubt => "IN DOUBT",
-            XaState::Committed => "committed",
-            XaState::RolledBack => "rolled back",
-            XaState::SettledElsewhere => "settled in another file",
-        };
         let [prepare, outcome] =
             [xa.prepare, xa.outcome].map(|id| id.map_or("-".into(), |id| position(log, id)));
-        let prepared_for = match xa.prepared_micros {
-            None => "-".into(),
-            // Older servers log whole seconds.
-            Some(0) => "<1 s".into(),
-            Some(micros) => duration(micros as f64),
-        };
-        vec![xa.name.clone(), state.into(), prepare, outcome, prepared_for]
+        let prepared_for = xa.prepared_micros.map_or("-".into(), format_logged_duration);
+        vec![xa.name.clone(), xa.state.label().into(), prepare, outcome, prepared_for]
     };
     let mut text = line(&report.answer);
     if report.in_doubt.len() + report.settled.len() > 0 {
@@ -188,15 +152,10 @@ fn xa(log: &Log, report: &XaReport) -> String {
 
 fn gtids(log: &Log, report: &GtidGaps) -> String {
     let gaps = report.gaps.iter().map(|gap| {
-        let cause = match gap.cause {
-            GapCause::NotLogged => "not logged here",
-            GapCause::OtherFile => "in a file that is not open",
-            GapCause::Damage => "could not be read",
-        };
         vec![
             gap.gtids.clone(),
             position(log, gap.transaction),
-            format!("{} {cause}", format_count(gap.count)),
+            format!("{}: {}", gap.cause.label(), format_count(gap.count)),
         ]
     });
     let duplicates = report.duplicates.iter().map(|repeat| {

@@ -1,15 +1,16 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use binlogscope_analyze::reorder::{
-    self, ChangeCost, EvictionPolicy, Interleaving, ReorderReport, ReorderRequest, ReorderRun,
-    Subtransactions, Workload,
+use binlogscope_engine::registry;
+use binlogscope_log::{Filter, Log};
+use binlogscope_reports::reorder::{
+    ChangeCost, EvictionPolicy, Interleaving, ReorderInput, ReorderReport, ReorderRequest, ReorderRun,
+    Subtransactions, WorkloadInput,
 };
-use binlogscope_analyze::typed::{format_bytes, format_count, format_second, parse_count, parse_size};
-use binlogscope_analyze::{Error, Result};
 use binlogscope_simulate::reorder::{Eviction, Recording, Spiller};
+use binlogscope_text::{Error, Result, format_bytes, format_count, format_second, parse_count, parse_size};
 
-use crate::filter::{by_name, typed};
+use crate::filter::{by_name, parsed_by};
 use crate::host::NativeHost;
 use crate::input::Input;
 use crate::terminal::table;
@@ -24,7 +25,7 @@ pub struct Args {
     #[arg(long, value_name = "TRACE", conflicts_with_all = ["files", "schema", "LogOptions"])]
     trace: Option<PathBuf>,
     /// Run one transaction of this many one-row subtransactions instead of a log [default: 100000]
-    #[arg(long, value_name = "COUNT", num_args = 0..=1, default_missing_value = "100000", value_parser = typed(parse_count))]
+    #[arg(long, value_name = "COUNT", num_args = 0..=1, default_missing_value = "100000", value_parser = parsed_by(parse_count))]
     #[arg(conflicts_with_all = ["files", "schema", "LogOptions", "trace"])]
     scenario: Option<u64>,
     /// Print one JSON object
@@ -45,7 +46,7 @@ pub struct Args {
 #[command(next_help_heading = "Buffer")]
 struct BufferOptions {
     /// The memory limit, as logical_decoding_work_mem [default: 64MB, or 4MB for the scenario]
-    #[arg(long, value_name = "SIZE", value_parser = typed(parse_size))]
+    #[arg(long, value_name = "SIZE", value_parser = parsed_by(parse_size))]
     memory: Option<u64>,
     /// scan, heap, three-lists, good-enough or batch; list several to compare them
     #[arg(long, default_value = "heap", value_delimiter = ',', value_parser = by_name::<EvictionPolicy>)]
@@ -63,13 +64,13 @@ struct BufferOptions {
     #[arg(long, value_name = "COUNT", num_args = 0..=1, default_missing_value = "12")]
     curve: Option<u32>,
     /// Also run these limits, such as 1MB,16MB,256MB
-    #[arg(long, value_name = "SIZES", value_delimiter = ',', value_parser = typed(parse_size), conflicts_with = "curve")]
+    #[arg(long, value_name = "SIZES", value_delimiter = ',', value_parser = parsed_by(parse_size), conflicts_with = "curve")]
     limits: Vec<u64>,
     /// Show this many evictions, with the victim and the reason
     #[arg(long, value_name = "COUNT")]
     evictions: Option<u32>,
     /// The first of them, counted from 0
-    #[arg(long, value_name = "NUMBER", default_value = "0", value_parser = typed(parse_count), requires = "evictions")]
+    #[arg(long, value_name = "NUMBER", default_value = "0", value_parser = parsed_by(parse_count), requires = "evictions")]
     first_eviction: u64,
     /// Add memory over time and the transactions that spill most to the JSON
     #[arg(long)]
@@ -93,7 +94,7 @@ struct LogOptions {
     cost: Option<ChangeCost>,
 }
 
-fn share(text: &str) -> std::result::Result<f64, &'static str> {
+fn share(text: &str) -> Result<f64, &'static str> {
     let (number, whole) = text.strip_suffix('%').map_or((text, 1.0), |percent| (percent, 100.0));
     let share = number.trim().parse().ok().map(|number: f64| number / whole);
     share
@@ -102,14 +103,8 @@ fn share(text: &str) -> std::result::Result<f64, &'static str> {
 }
 
 impl Args {
-    fn request(&self) -> Result<ReorderRequest> {
+    fn request(&self, filter: Filter) -> Result<ReorderRequest> {
         let (Self { buffer, log, .. }, defaults) = (self, ReorderRequest::default());
-        if self.input.files.is_empty() && !self.input.filter.is_empty() {
-            return Err(Error::bad_request(
-                "only a log can be filtered",
-                "Filter when you export the trace.",
-            ));
-        }
         let interleaving = match (log.interleaving, log.clients) {
             (None | Some(Interleaving::Clients), Some(_)) => Interleaving::Clients,
             (Some(_), Some(_)) => {
@@ -121,7 +116,7 @@ impl Args {
             (chosen, None) => chosen.unwrap_or_default(),
         };
         Ok(ReorderRequest {
-            filter: self.input.filter.to_filter(),
+            filter,
             interleaving,
             clients: log.clients.unwrap_or(defaults.clients),
             subtransactions: log.subtransactions.unwrap_or_default(),
@@ -141,36 +136,36 @@ impl Args {
 
     async fn answer(
         &self,
+        log: &Log,
         host: &NativeHost,
-        workload: Workload<'_>,
-        request: &ReorderRequest,
+        workload: WorkloadInput,
+        filter: Filter,
     ) -> Result<()> {
+        let subtransactions = self.scenario.unwrap_or(0).try_into().unwrap_or(u32::MAX);
+        let input = ReorderInput { workload, subtransactions, request: self.request(filter)? };
         if self.export_trace {
-            return reorder::export_trace(host, workload, request).await;
+            return registry::export_trace(log, host, &input).await;
         }
-        let report = reorder::simulate(host, workload, request).await?;
+        let report = registry::reorder(log, host, &input).await?;
         if self.json { host.print_json(&report) } else { host.print(readable(&report)) }
     }
 }
 
 pub async fn run(args: Args) -> Result<ExitCode> {
-    let request = args.request()?;
-    request.check()?;
     let workload = match (&args.trace, args.scenario) {
         (Some(path), _) if path.is_dir() => {
             return Err(Error::unreadable("it is a folder").in_file(&path.to_string_lossy()));
         }
-        (Some(_), _) => Workload::Trace { file: 0 },
-        (_, Some(count)) => Workload::Scenario { subtransactions: count.try_into().unwrap_or(u32::MAX) },
+        (Some(_), _) => WorkloadInput::Trace,
+        (_, Some(_)) => WorkloadInput::Scenario,
         (None, None) => {
             let opened = args.input.open().await?;
-            let request = ReorderRequest { filter: opened.filter.clone(), ..request };
-            args.answer(&opened.host, Workload::Log(&opened.log), &request).await?;
+            args.answer(&opened.log, &opened.host, WorkloadInput::Log, opened.filter.clone()).await?;
             return opened.finish();
         }
     };
-    let host = NativeHost::new(args.trace.as_slice(), None, true)?;
-    args.answer(&host, workload, &request).await?;
+    let (host, log) = (NativeHost::new(args.trace.as_slice(), None, true)?, Log::default());
+    args.answer(&log, &host, workload, args.input.filter.to_filter(&log)?).await?;
     host.flush().map(|()| ExitCode::SUCCESS)
 }
 
@@ -180,7 +175,10 @@ fn name(value: impl serde::Serialize) -> String {
 }
 
 fn readable(report: &ReorderReport) -> String {
-    let mut sections = vec![verdict(report), counters(&report.run)];
+    let mut sections = vec![
+        format!("Modelled, under the {} policy: {}\n", name(report.run.policy), report.answer),
+        counters(&report.run),
+    ];
     if report.policies.len() > 1 {
         sections.push(runs("Policy", &report.policies, |run| name(run.policy)));
     }
@@ -194,25 +192,6 @@ fn readable(report: &ReorderReport) -> String {
     let assumptions = report.assumptions.iter().map(|assumption| format!("- {assumption}\n"));
     sections.push(format!("Assumptions\n{}", assumptions.collect::<String>()));
     sections.join("\n")
-}
-
-fn verdict(report: &ReorderReport) -> String {
-    let ReorderRun { policy, memory, streaming, counters } = report.run;
-    if counters.queued_bytes == 0 {
-        return "There are no row changes to model.\n".into();
-    }
-    let verb = if streaming { "streams" } else { "spills" };
-    let outcome = match counters.spill_bytes + counters.stream_bytes {
-        0 => format!("nothing {verb}"),
-        bytes => format!("{} of {} {verb}", format_bytes(bytes), format_bytes(counters.queued_bytes)),
-    };
-    format!(
-        "Modelled: with {} of memory and the {} policy, {outcome}.\nNothing {verb} from a limit of {}kB ({}).\n",
-        format_bytes(memory),
-        name(policy),
-        report.no_spill_limit.div_ceil(1024),
-        format_bytes(report.no_spill_limit),
-    )
 }
 
 fn counters(run: &ReorderRun) -> String {

@@ -1,7 +1,9 @@
 use std::process::ExitCode;
 
-use binlogscope_analyze::Result;
-use binlogscope_export::{ExportFormat, ExportRequest, RowSearch, export};
+use binlogscope_engine::registry;
+use binlogscope_export::{ExportFormat, ExportRequest};
+use binlogscope_rows::RowSearch;
+use binlogscope_text::Result;
 
 use crate::input::{Input, Opened};
 use crate::terminal::warn;
@@ -62,7 +64,7 @@ pub async fn run(args: Args) -> Result<ExitCode> {
 /// Exports what the command's filter chooses, and ends the command.
 pub async fn write_export(opened: Opened, request: ExportRequest) -> Result<ExitCode> {
     let request = ExportRequest { filter: opened.filter.clone(), ..request };
-    let report = export(&opened.log, &opened.host, &request).await?;
+    let report = registry::export(&opened.log, &opened.host, &request).await?;
     opened.host.flush()?;
     report.warnings.iter().for_each(|warning| warn(warning));
     opened.finish()

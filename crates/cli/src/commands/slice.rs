@@ -2,8 +2,9 @@ use std::io::IsTerminal;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use binlogscope_analyze::{Error, Result};
-use binlogscope_export::{ExportFormat, ExportRequest, mysqlbinlog_command};
+use binlogscope_engine::registry;
+use binlogscope_export::{ExportFormat, ExportRequest};
+use binlogscope_text::{Error, Result};
 
 use super::rows::write_export;
 use crate::input::Input;
@@ -26,7 +27,9 @@ pub async fn run(args: Args) -> Result<ExitCode> {
         if opened.log.files.iter().any(|file| file.path.is_none()) {
             return Err(Error::bad_request("a pipe cannot be read again", "Save the log to a file."));
         }
-        opened.host.print(mysqlbinlog_command(&opened.log, &opened.filter)? + "\n")?;
+        opened
+            .host
+            .print(registry::mysqlbinlog_command(&opened.log, &opened.host, &opened.filter).await? + "\n")?;
         return opened.finish();
     }
     if args.output.is_none() && std::io::stdout().is_terminal() {

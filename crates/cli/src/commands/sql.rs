@@ -1,11 +1,10 @@
 use std::process::ExitCode;
 
-use binlogscope_analyze::Result;
-use binlogscope_analyze::typed::parse_size;
 use binlogscope_export::{ExportFormat, ExportRequest};
+use binlogscope_text::{Result, parse_size};
 
 use super::rows::{SearchArgs, write_export};
-use crate::filter::typed;
+use crate::filter::parsed_by;
 use crate::input::Input;
 
 #[derive(clap::Args)]
@@ -17,7 +16,7 @@ pub struct Args {
     #[arg(long)]
     batch: bool,
     /// The largest joined statement; keep it below the server's max_allowed_packet [default: 1MiB]
-    #[arg(long, value_name = "SIZE", requires = "batch", value_parser = typed(parse_size))]
+    #[arg(long, value_name = "SIZE", requires = "batch", value_parser = parsed_by(parse_size))]
     packet_size: Option<u64>,
     #[command(flatten)]
     input: Input,

@@ -1,16 +1,17 @@
 use std::process::ExitCode;
 
-use binlogscope_analyze::findings::{Finding, Severity};
-use binlogscope_analyze::typed::{format_bytes, format_count, format_time};
-use binlogscope_analyze::{
-    FileSummary, Filter, ListRequest, Log, Metric, Rate, Result, SizesRequest, SortKey, Summary,
-    TimelineRequest,
-};
+use binlogscope_engine::registry;
+use binlogscope_log::{Filter, Log, Metric, SortKey};
+use binlogscope_reports::findings::{Finding, Severity};
+use binlogscope_reports::list::ListRequest;
+use binlogscope_reports::sizes::SizesRequest;
+use binlogscope_reports::summary::{FileSummary, Summary};
+use binlogscope_reports::timeline::{Rate, TimelineRequest};
+use binlogscope_text::{Result, format_bytes, format_count, format_decimal, format_share, format_time};
 
-use super::transactions::position;
-use super::transactions::transaction_table;
+use super::transactions::{position, transaction_table};
 use crate::host::NativeHost;
-use crate::input::Input;
+use crate::input::{Input, Opened};
 use crate::terminal::{inert, table};
 
 const LARGEST_SHOWN: usize = 5;
@@ -32,22 +33,24 @@ pub async fn run(args: Args) -> Result<ExitCode> {
         // A script gets its object even then, with the cause among the problems.
         Err(error) if args.json => {
             let host = NativeHost::new(&[], None, false)?;
-            host.print_json(&Log::unreadable(error.clone()).summary(&Filter::default())?)?;
+            let mut log = Log::default();
+            log.problems.push(error.clone().into());
+            host.print_json(&registry::summary(&log, &host, &Filter::default()).await?)?;
             host.flush()?;
             return Err(error);
         }
         Err(error) => return Err(error),
     };
-    let (log, filter) = (&opened.log, &opened.filter);
-    let summary = log.summary(filter)?;
+    let Opened { log, host, filter } = &opened;
+    let summary = registry::summary(log, host, filter).await?;
     if args.json {
         opened.host.print_json(&summary)?;
         return opened.finish();
     }
     let mut sections: Vec<String> = summary.findings.iter().map(|one| finding(log, one)).collect();
     sections.extend([files(&summary.files), totals(&summary)]);
-    if summary.transactions > 0 {
-        sections.extend([throughput(log, filter)?, sizes(log, filter)?, largest(log, filter)?]);
+    if summary.totals.transactions > 0 {
+        sections.extend([throughput(&opened).await?, sizes(&opened).await?, largest(&opened).await?]);
     }
     sections.extend(tables(&summary));
     opened.host.print(sections.join("\n"))?;
@@ -89,18 +92,21 @@ fn files(files: &[FileSummary]) -> String {
 fn totals(summary: &Summary) -> String {
     let partial = if summary.partial { " (partial: the log is damaged)" } else { "" };
     let mut lines = vec![
-        ("Transactions", format!("{}{partial}", format_count(summary.transactions as u64))),
-        ("Rows changed", format_count(summary.rows)),
-        ("Size", format_bytes(summary.bytes)),
+        ("Transactions", format!("{}{partial}", format_count(summary.totals.transactions as u64))),
+        ("Rows changed", format_count(summary.totals.rows)),
+        ("Size", format_bytes(summary.totals.bytes)),
     ];
     let compression = summary.compression;
     if compression.transactions > 0 {
         let (from, to) = (format_bytes(compression.bytes), format_bytes(compression.uncompressed_bytes));
         let ratio = compression.uncompressed_bytes as f64 / compression.bytes as f64;
         let count = format_count(compression.transactions as u64);
-        lines.push(("Compressed", format!("{count} of them: {from} inflate to {to} ({ratio:.1}×)")));
+        lines.push((
+            "Compressed",
+            format!("{count} of them: {from} inflate to {to} ({}×)", format_decimal(ratio)),
+        ));
     }
-    if let (Some(start), Some(end)) = (summary.start_time, summary.end_time) {
+    if let (Some(start), Some(end)) = (summary.totals.start_time, summary.totals.end_time) {
         lines.push(("Committed", format!("{} to {} UTC", format_time(start), format_time(end))));
     }
     match summary.gtid_set.char_indices().nth(GTID_SET_CHARACTERS) {
@@ -111,11 +117,12 @@ fn totals(summary: &Summary) -> String {
     table(&["", ""], lines.into_iter().map(|(name, value)| vec![name.into(), value]))
 }
 
-fn throughput(log: &Log, filter: &Filter) -> Result<String> {
-    let timeline = log.timeline(&TimelineRequest { filter: filter.clone(), buckets: Some(1) })?;
+async fn throughput(Opened { log, host, filter }: &Opened) -> Result<String> {
+    let timeline =
+        registry::timeline(log, host, &TimelineRequest { filter: filter.clone(), buckets: Some(1) }).await?;
     let row = |name: &str, rate: &Rate, format: fn(u64) -> String| {
         let mean =
-            if rate.mean < 10.0 { format!("{:.2}", rate.mean) } else { format(rate.mean.round() as u64) };
+            if rate.mean < 10.0 { format_decimal(rate.mean) } else { format(rate.mean.round() as u64) };
         vec![name.into(), mean, format(rate.peak), format_time(rate.peak_time)]
     };
     let rows = [
@@ -126,22 +133,28 @@ fn throughput(log: &Log, filter: &Filter) -> Result<String> {
     Ok(table(&["Per second", ">Mean", ">Peak", "Peak at (UTC)"], rows))
 }
 
-fn sizes(log: &Log, filter: &Filter) -> Result<String> {
-    let row = |name: &str, metric, format: fn(u64) -> String| {
-        let sizes = log.sizes(&SizesRequest { filter: filter.clone(), metric, buckets: Some(1) })?;
-        Result::Ok(vec![name.into(), format(sizes.p50), format(sizes.p99), format(sizes.max)])
-    };
-    let rows = [
-        row("Size", Metric::Bytes, format_bytes)?,
-        row("Inflated", Metric::UncompressedBytes, format_bytes)?,
-        row("Rows", Metric::Rows, format_count)?,
-    ];
+async fn sizes(Opened { log, host, filter }: &Opened) -> Result<String> {
+    let mut rows = Vec::new();
+    for (name, metric) in
+        [("Size", Metric::Bytes), ("Inflated", Metric::UncompressedBytes), ("Rows", Metric::Rows)]
+    {
+        let sizes =
+            registry::sizes(log, host, &SizesRequest { filter: filter.clone(), metric, buckets: Some(1) })
+                .await?;
+        let format = if metric == Metric::Rows { format_count } else { format_bytes };
+        rows.push(vec![name.into(), format(sizes.p50), format(sizes.p99), format(sizes.max)]);
+    }
     Ok(table(&["Per transaction", ">p50", ">p99", ">Max"], rows))
 }
 
-fn largest(log: &Log, filter: &Filter) -> Result<String> {
+async fn largest(Opened { log, host, filter }: &Opened) -> Result<String> {
     let (sort, count) = (SortKey::UncompressedBytes, Some(LARGEST_SHOWN));
-    let page = log.list(&ListRequest { filter: filter.clone(), sort, descending: true, start: 0, count })?;
+    let page = registry::list(
+        log,
+        host,
+        &ListRequest { filter: filter.clone(), sort, descending: true, start: 0, count },
+    )
+    .await?;
     Ok(format!("Largest transactions\n{}", transaction_table(log, &page.transactions)))
 }
 
@@ -151,7 +164,7 @@ fn tables(summary: &Summary) -> Option<String> {
         let mut row = vec![format!("{}.{}", table.schema, table.name)];
         row.extend([table.inserted, table.updated, table.deleted].map(format_count));
         row.push(format_bytes(table.bytes));
-        row.push(format!("{:.1}%", 100.0 * table.bytes as f64 / all_bytes.max(1) as f64));
+        row.push(format_share(table.bytes, all_bytes));
         row
     });
     let mut text = table(&["Table", ">Inserted", ">Updated", ">Deleted", ">Row bytes", ">Share"], rows);

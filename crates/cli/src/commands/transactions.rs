@@ -1,9 +1,12 @@
 use std::process::ExitCode;
 
-use binlogscope_analyze::limits::MAX_PAGE;
-use binlogscope_analyze::phrase::excerpt;
-use binlogscope_analyze::typed::{format_bytes, format_count, format_second};
-use binlogscope_analyze::{ListRequest, Log, Result, SortKey, Trait, Transaction};
+use binlogscope_engine::registry;
+use binlogscope_log::limits::MAX_PAGE;
+use binlogscope_log::{Flag, Log, SortKey, Transaction};
+use binlogscope_reports::list::ListRequest;
+use binlogscope_text::{
+    Labelled, Result, excerpt, format_bytes, format_count, format_logged_duration, format_second,
+};
 
 use crate::filter::by_name;
 use crate::input::Input;
@@ -34,7 +37,7 @@ pub async fn run(args: Args) -> Result<ExitCode> {
         ListRequest { filter: opened.filter.clone(), sort, descending, ..ListRequest::default() };
     loop {
         request.count = Some(args.limit.map_or(MAX_PAGE, |limit| limit - request.start));
-        let page = opened.log.list(&request)?.transactions;
+        let page = registry::list(&opened.log, &opened.host, &request).await?.transactions;
         if page.is_empty() {
             return opened.finish();
         }
@@ -65,7 +68,7 @@ pub fn transaction_table(log: &Log, transactions: &[Transaction]) -> String {
             format_bytes(transaction.bytes),
             format_bytes(transaction.uncompressed_bytes),
             format_count(transaction.rows),
-            format!("{} s", transaction.duration_micros / 1_000_000),
+            format_logged_duration(transaction.duration_micros),
             contents(log, transaction),
         ]
     };
@@ -80,24 +83,10 @@ fn contents(log: &Log, transaction: &Transaction) -> String {
     if transaction.tables.len() > TABLES_SHOWN {
         parts.push(format!("{} more", transaction.tables.len() - TABLES_SHOWN));
     }
-    parts.extend(transaction.traits.iter().filter_map(|&one| label(one)).map(|label| format!("[{label}]")));
+    let is_notable =
+        |flag: &&Flag| !matches!(flag, Flag::Compressed | Flag::MinimalImage | Flag::PartialJson);
+    parts.extend(transaction.traits.iter().filter(is_notable).map(|flag| format!("[{}]", flag.label())));
     let ddl = log.ddl.get(log.ddl.partition_point(|ddl| ddl.transaction < transaction.id));
     parts.extend(ddl.filter(|ddl| ddl.transaction == transaction.id).map(|ddl| excerpt(&ddl.text)));
     parts.join(" ")
-}
-
-fn label(one: Trait) -> Option<&'static str> {
-    Some(match one {
-        Trait::Ddl => "DDL",
-        Trait::Statements => "statements",
-        Trait::Savepoints => "savepoints",
-        Trait::PartlyRolledBack => "partly rolled back",
-        Trait::RolledBack => "rolled back",
-        Trait::XaPrepare => "XA prepare",
-        Trait::XaCommit => "XA commit",
-        Trait::XaRollback => "XA rollback",
-        Trait::NonTransactional => "non-transactional",
-        Trait::Incident => "incident",
-        Trait::Compressed | Trait::MinimalImage | Trait::PartialJson => return None,
-    })
 }

@@ -4,7 +4,8 @@ use std::fs::{self, File};
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
-use binlogscope_analyze::{Error, Result, SourceFile};
+use binlogscope_log::SourceFile;
+use binlogscope_text::{Error, Result};
 use tempfile::SpooledTempFile;
 
 /// The start of a pipe is always kept, since opening looks at it before reading all of it.

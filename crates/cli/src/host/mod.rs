@@ -1,4 +1,4 @@
-//! The engine's surroundings in a process: files, threads, standard output and a progress bar.
+//! The engine's host in a process: files, threads, standard output and a progress bar.
 
 mod file;
 mod spill;
@@ -11,7 +11,8 @@ use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 use std::time::Instant;
 
-use binlogscope_analyze::{Clock, Error, Host, Result, SourceFile, Task, WorkerPlan};
+use binlogscope_log::{Clock, Host, SourceFile, Task, WorkerPlan};
+use binlogscope_text::{Error, Result, write_json};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use serde::Serialize;
 
@@ -24,7 +25,7 @@ const BAR_AFTER_SECONDS: f64 = 0.25;
 pub struct NativeHost {
     files: Vec<SourceFile>,
     origins: RefCell<Vec<file::Origin>>,
-    workers: Option<u8>,
+    workers: Option<u32>,
     output: RefCell<BufWriter<Box<dyn Write>>>,
     to_terminal: Cell<bool>,
     /// Set once output has gone to the terminal that a bar would be drawn on.
@@ -45,7 +46,7 @@ fn buffered(output: impl Write + 'static) -> BufWriter<Box<dyn Write>> {
 
 impl NativeHost {
     /// With `keep_pipes`, what is read from a pipe is copied to a temporary file so that it can be read again.
-    pub fn new(paths: &[PathBuf], workers: Option<u8>, keep_pipes: bool) -> Result<Self> {
+    pub fn new(paths: &[PathBuf], workers: Option<u32>, keep_pipes: bool) -> Result<Self> {
         let (mut files, mut origins) = (Vec::new(), Vec::new());
         for path in paths {
             let unreadable = |error| Error::unreadable(error).in_file(&path.to_string_lossy());
@@ -97,7 +98,7 @@ impl NativeHost {
         Ok(())
     }
 
-    /// On a terminal, whatever it would obey is spelled out, but for line breaks and tabs.
+    /// On a terminal, control and bidi characters are spelled out, but for line breaks and tabs.
     pub fn print(&self, text: impl AsRef<[u8]>) -> Result<()> {
         let mut output = self.output.borrow_mut();
         if !self.to_terminal.get() {
@@ -112,9 +113,10 @@ impl NativeHost {
 
     /// Prints one line of JSON.
     pub fn print_json(&self, value: &impl Serialize) -> Result<()> {
-        let json = serde_json::to_string(value).map_err(Error::unwritable)?;
-        self.print(crate::terminal::inert_json(json))?;
-        self.print("\n")
+        let mut line = Vec::new();
+        write_json(value, &mut line);
+        line.push(b'\n');
+        self.print(line)
     }
 
     /// Where one of [`Host::files`] is, unless it is a pipe.
@@ -151,7 +153,7 @@ impl Host for NativeHost {
     }
 
     fn workers(&self) -> Option<usize> {
-        self.workers.map(usize::from)
+        self.workers.map(|count| count as usize)
     }
 
     fn pool<T: Task>(&self, plan: &WorkerPlan<T>, count: usize) -> Threads<T> {

@@ -1,7 +1,8 @@
 use std::sync::mpsc::{Receiver, Sender, channel, sync_channel};
 use std::thread;
 
-use binlogscope_analyze::{Clock, Error, Job, Output, Pool, Result, Task, Worker, WorkerPlan};
+use binlogscope_log::{Clock, Job, Output, Pool, Task, Worker, WorkerPlan};
+use binlogscope_text::{Error, Result};
 
 /// A thread for each worker. Each ends when it finds its channels closed.
 pub struct Threads<T: Task> {

@@ -1,9 +1,11 @@
-use super::{EventType, Header};
+use super::header::{EventType, Header};
 use crate::cursor::Cursor;
 use crate::error::{Error, ErrorKind, Result};
 
+pub(crate) const BINLOG_VERSION: u16 = 4;
 pub(crate) const CHECKSUM_BYTES: usize = 4;
-const FLAGS_AT: usize = 17;
+/// Early versions of 5.1 have four.
+pub(crate) const TABLE_ID_BYTES: usize = 6;
 
 /// How the events after a format description are laid out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -19,7 +21,7 @@ pub struct Format {
 impl Default for Format {
     /// The format of current servers, assumed where a file's own description is damaged.
     fn default() -> Self {
-        Self { checksums: true, mariadb: false, always_gtids: true, table_id_bytes: 6 }
+        Self { checksums: true, mariadb: false, always_gtids: true, table_id_bytes: TABLE_ID_BYTES as u8 }
     }
 }
 
@@ -34,8 +36,9 @@ impl Format {
         self.mariadb
     }
 
+    /// The bytes at the end of each event that are its checksum.
     #[inline]
-    pub(crate) fn checksum_bytes(self) -> usize {
+    pub fn checksum_bytes(self) -> usize {
         if self.checksums { CHECKSUM_BYTES } else { 0 }
     }
 
@@ -98,10 +101,10 @@ impl FormatDescription {
         let own_length = post_header(EventType::FORMAT_DESCRIPTION).map_or(0, usize::from);
         let checksums = match body.get(own_length..) {
             Some([]) => false,
-            Some(&[algorithm, a, b, c, d]) => verify_description(event, algorithm, [a, b, c, d])?,
+            Some(&[algorithm, a, b, c, d]) => verify_description(header, body, algorithm, [a, b, c, d])?,
             _ => return Err(Error::malformed("the format description has an impossible length")),
         };
-        if binlog_version != 4 || usize::from(header_bytes) != Header::BYTES {
+        if binlog_version != BINLOG_VERSION || usize::from(header_bytes) != Header::BYTES {
             return Err(Error::malformed("the format description is of no known binlog version"));
         }
 
@@ -113,7 +116,11 @@ impl FormatDescription {
             checksums,
             mariadb,
             always_gtids: numbers[..] >= if mariadb { [10, 0, 2] } else { [5, 7, 6] }[..],
-            table_id_bytes: if post_header(EventType::TABLE_MAP) == Some(6) { 4 } else { 6 },
+            table_id_bytes: if post_header(EventType::TABLE_MAP) == Some(6) {
+                4
+            } else {
+                TABLE_ID_BYTES as u8
+            },
         };
         Ok(Self {
             server_version,
@@ -125,14 +132,19 @@ impl FormatDescription {
 }
 
 /// Returns whether the file has checksums.
-fn verify_description(event: &[u8], algorithm: u8, stored: [u8; CHECKSUM_BYTES]) -> Result<bool> {
+fn verify_description(
+    header: Header,
+    body: &[u8],
+    algorithm: u8,
+    stored: [u8; CHECKSUM_BYTES],
+) -> Result<bool> {
     const OFF: u8 = 0;
     const CRC32: u8 = 1;
     const UNDEFINED: u8 = 255;
 
-    let mut covered = event[..event.len() - CHECKSUM_BYTES - 1].to_vec();
-    // The server rewrites this flag in place when it closes the file.
-    covered[FLAGS_AT] &= !(Header::IN_USE as u8);
+    // The server clears this flag in place when it closes the file.
+    let mut covered = Header { flags: header.flags & !Header::IN_USE, ..header }.to_bytes();
+    covered.extend_from_slice(&body[..body.len() - CHECKSUM_BYTES - 1]);
     covered.push(CRC32);
     let as_crc32 = compare(crc32fast::hash(&covered), stored);
     match algorithm {

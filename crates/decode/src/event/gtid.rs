@@ -1,6 +1,6 @@
 //! The events that carry GTIDs: one at the start of each group, and a set at the start of each file.
 
-use super::{EventType, Header};
+use super::header::{EventType, Header};
 use crate::cursor::Cursor;
 use crate::error::{Error, Result};
 use crate::gtid::{Gtid, GtidSource, Tag};
@@ -41,6 +41,8 @@ impl GtidEvent {
     pub const MARIADB_DDL: u8 = 32;
 
     const MARIADB_HAS_COMMIT_ID: u8 = 2;
+    /// Where MariaDB's flags are in the body.
+    pub(crate) const MARIADB_FLAGS_AT: usize = 12;
 
     pub(crate) fn parse(header: Header, body: &[u8]) -> Result<Self> {
         let input = Cursor::new(body);

@@ -1,7 +1,18 @@
-use super::Operation;
+/// What a rows event does to its rows.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[expect(clippy::exhaustive_enums, reason = "released closed")]
+pub enum Operation {
+    /// Rows have an after image.
+    Insert,
+    /// Rows have both images.
+    Update,
+    /// Rows have a before image.
+    Delete,
+}
 
 /// An event's type code. Codes that no constant names are valid too.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[expect(clippy::exhaustive_structs, reason = "released closed")]
 pub struct EventType(pub u8);
 
 macro_rules! event_types {
@@ -78,10 +89,16 @@ impl EventType {
     /// What a rows event does; `None` for other events.
     #[inline]
     pub fn operation(self) -> Option<Operation> {
-        match self.0 {
-            23 | 30 | 166 | 169 => Some(Operation::Insert),
-            24 | 31 | 39 | 167 | 170 => Some(Operation::Update),
-            25 | 32 | 168 | 171 => Some(Operation::Delete),
+        use EventType as T;
+        match self {
+            T::WRITE_ROWS | T::WRITE_ROWS_V1 | T::WRITE_ROWS_COMPRESSED | T::WRITE_ROWS_COMPRESSED_V1 => {
+                Some(Operation::Insert)
+            }
+            T::UPDATE_ROWS | T::UPDATE_ROWS_V1 | T::PARTIAL_UPDATE_ROWS => Some(Operation::Update),
+            T::UPDATE_ROWS_COMPRESSED | T::UPDATE_ROWS_COMPRESSED_V1 => Some(Operation::Update),
+            T::DELETE_ROWS | T::DELETE_ROWS_V1 | T::DELETE_ROWS_COMPRESSED | T::DELETE_ROWS_COMPRESSED_V1 => {
+                Some(Operation::Delete)
+            }
             _ => None,
         }
     }
@@ -89,7 +106,20 @@ impl EventType {
     /// Whether this is one of MariaDB's events with a zlib stream at its end.
     #[inline]
     pub fn is_compressed(self) -> bool {
-        matches!(self.0, 165..=171)
+        (Self::QUERY_COMPRESSED..=Self::DELETE_ROWS_COMPRESSED).contains(&self)
+    }
+
+    /// Whether the event is about its file. In a relay log these can stand between the events of a transaction.
+    #[inline]
+    pub fn is_about_file(self) -> bool {
+        use EventType as T;
+        matches!(self, T::FORMAT_DESCRIPTION | T::ROTATE | T::STOP | T::HEARTBEAT | T::HEARTBEAT_V2)
+            || matches!(self, T::PREVIOUS_GTIDS | T::GTID_LIST | T::BINLOG_CHECKPOINT | T::START_ENCRYPTION)
+    }
+
+    /// Whether this is `LOAD DATA` as servers before 5.0.3 logged it, with no statement text.
+    pub fn is_old_load(self) -> bool {
+        matches!(self, Self::LOAD | Self::NEW_LOAD | Self::EXEC_LOAD)
     }
 
     /// Whether this is a GTID event of any server, anonymous ones included.
@@ -106,12 +136,15 @@ impl EventType {
 
     #[inline]
     pub(crate) fn has_extra_row_data(self) -> bool {
-        matches!(self.0, 30..=32 | 39 | 169..=171)
+        (Self::WRITE_ROWS..=Self::DELETE_ROWS).contains(&self)
+            || (Self::WRITE_ROWS_COMPRESSED..=Self::DELETE_ROWS_COMPRESSED).contains(&self)
+            || self == Self::PARTIAL_UPDATE_ROWS
     }
 }
 
 /// The fields that every event starts with.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[expect(clippy::exhaustive_structs, reason = "released closed")]
 pub struct Header {
     /// When the event's statement began, in seconds since 1970.
     pub seconds: u32,
@@ -131,8 +164,12 @@ impl Header {
     /// The header's length.
     pub const BYTES: usize = 19;
 
-    pub(crate) const IN_USE: u16 = 0x1;
-    pub(crate) const MADE_BY_RELAY: u16 = 0x40;
+    /// The flag on the format description of a file that its server has not closed.
+    pub const IN_USE: u16 = 0x1;
+    /// The flag on statements such as `CREATE DATABASE`, whose default database need not exist.
+    pub const SUPPRESS_USE: u16 = 0x8;
+    /// The flag on the events that a replica itself writes to a relay log.
+    pub const MADE_BY_RELAY: u16 = 0x40;
 
     /// Reads the header at the front of `bytes`, if they are long enough.
     #[inline(always)]
@@ -147,5 +184,12 @@ impl Header {
             end_position: word(13),
             flags: u16::from_le_bytes([b[17], b[18]]),
         })
+    }
+
+    /// The header as it stands in a log.
+    pub fn to_bytes(self) -> Vec<u8> {
+        let [seconds, server_id, length, end] =
+            [self.seconds, self.server_id, self.length, self.end_position].map(u32::to_le_bytes);
+        [&seconds[..], &[self.kind.0], &server_id, &length, &end, &self.flags.to_le_bytes()].concat()
     }
 }

@@ -1,42 +1,37 @@
 //! One event, and its body by family.
 
+pub(crate) mod context;
+pub(crate) mod digits;
 pub(crate) mod format;
 mod gtid;
 mod header;
 mod payload;
 mod query;
+pub(crate) mod rotate;
 pub(crate) mod rows;
+mod session;
 mod table_map;
 mod table_metadata;
+mod variable;
 mod xa;
 
+pub use context::Group;
 pub use format::{Format, FormatDescription};
 pub use gtid::GtidEvent;
-pub use header::{EventType, Header};
+pub use header::{EventType, Header, Operation};
 pub use payload::Payload;
-pub use query::{Query, QueryKind, Session};
-pub use rows::{Cell, Cells, Image, Operation, Row, Rows};
+pub use query::{Query, QueryKind};
+pub use rows::{Cell, Cells, Image, Row, Rows};
+pub use session::Session;
 pub use table_map::TableMap;
+pub use variable::{UserValue, Variable};
 pub use xa::{XaId, XaPrepare};
 
 use crate::cursor::Cursor;
 use crate::error::{Error, Result};
-use crate::gtid::Gtid;
 use crate::gtid_set::GtidSet;
-use crate::read::Context;
+use context::Context;
 use rows::RowsHead;
-
-/// An event group: a transaction, a DDL statement, or one of the two parts of an XA transaction.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Group {
-    /// Counts the groups that began, damaged ones too.
-    pub number: u64,
-    /// Where the group's first event starts.
-    pub offset: u64,
-    /// The GTID, from the moment its event has been read.
-    pub gtid: Option<Gtid>,
-}
 
 /// An event that has passed its checksum. Its body is parsed only by [`data`](Self::data).
 #[derive(Clone, Copy, Debug)]
@@ -121,6 +116,11 @@ impl<'a> Event<'a> {
         Rows::new(table, head, input, self.offset).map(Some).map_err(placed)
     }
 
+    /// What an `Intvar`, `Rand` or `User_var` event gives to the statement after it.
+    pub fn variable(&self) -> Result<Option<Variable<'a>>> {
+        Variable::parse(self.header.kind, Cursor::new(self.body())).map_err(|error| error.at(self.offset))
+    }
+
     #[inline]
     fn parse(&self) -> Result<EventData<'a>> {
         use EventType as T;
@@ -146,7 +146,7 @@ impl<'a> Event<'a> {
             }
             T::PREVIOUS_GTIDS => EventData::PreviousGtids(gtid::previous_gtids(body)?),
             T::GTID_LIST => EventData::PreviousGtids(gtid::gtid_list(body)?),
-            T::ROTATE => EventData::Rotate(input.u64().map(|_position| input.rest())?),
+            T::ROTATE => EventData::Rotate(input.take(rotate::NAME_AT).map(|_| input.rest())?),
             T::INCIDENT => EventData::Incident(input.u16().and_then(|_code| input.prefixed(1))?),
             _ => EventData::Other,
         })

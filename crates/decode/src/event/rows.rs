@@ -1,23 +1,8 @@
-use super::{EventType, TableMap};
+use super::header::{EventType, Operation};
+use super::table_map::TableMap;
 use crate::column::{TypeCode, Width};
-use crate::cursor::{Cursor, too_short};
+use crate::cursor::{Cursor, bit, too_short};
 use crate::error::{Error, ErrorKind, Result};
-
-/// What a rows event does to its rows.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Operation {
-    /// Rows have an after image.
-    Insert,
-    /// Rows have both images.
-    Update,
-    /// Rows have a before image.
-    Delete,
-}
-
-#[inline]
-pub(crate) fn bit(bitmap: &[u8], index: usize) -> bool {
-    bitmap.get(index / 8).is_some_and(|byte| byte >> (index % 8) & 1 != 0)
-}
 
 /// Out of line: the compiler vectorizes it, at a cost that tables of a few columns should not pay.
 #[inline(never)]
@@ -83,6 +68,7 @@ pub struct Rows<'a> {
 
 /// One changed row.
 #[derive(Clone, Copy, Debug)]
+#[expect(clippy::exhaustive_structs, reason = "released closed")]
 pub struct Row<'a> {
     /// The row before an update or a delete.
     pub before: Option<Image<'a>>,
@@ -97,6 +83,8 @@ impl<'a> Rows<'a> {
     pub const NO_FOREIGN_KEY_CHECKS: u16 = 2;
     /// The [flag](Self::flags) for `unique_checks = 0`.
     pub const RELAXED_UNIQUE_CHECKS: u16 = 4;
+    /// The [flag](Self::flags) with which MySQL 9.6 says that it also logs what foreign keys cascade to.
+    pub const CASCADES_LOGGED: u16 = 16;
 
     #[inline(always)]
     pub(crate) fn new(
@@ -275,6 +263,7 @@ pub struct Image<'a> {
 
 /// A value as it lies in a row image.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[expect(clippy::exhaustive_enums, reason = "released closed")]
 pub enum Cell<'a> {
     /// SQL NULL.
     Null,

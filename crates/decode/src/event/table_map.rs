@@ -1,6 +1,6 @@
 use super::table_metadata;
 use crate::column::{Column, ColumnType, TypeCode, Width};
-use crate::cursor::Cursor;
+use crate::cursor::{Cursor, bit};
 use crate::error::{Error, Result};
 use crate::limits::MAX_COLUMNS;
 
@@ -75,7 +75,7 @@ impl TableMap {
         let mut columns = Vec::with_capacity(codes.len());
         for (index, &code) in codes.iter().enumerate() {
             let kind = ColumnType::read(TypeCode(code), &mut metadata)?;
-            columns.push(Column::new(kind, super::rows::bit(nullable, index)));
+            columns.push(Column::new(kind, bit(nullable, index)));
         }
         let primary_key = table_metadata::read(input, &mut columns, mariadb)?;
         let layout = Layout::of(&columns)?;

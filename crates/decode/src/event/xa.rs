@@ -6,6 +6,7 @@ use crate::error::{Error, Result};
 /// The id of an XA transaction. It displays as the server logs it, which is valid in `XA COMMIT`.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[expect(clippy::exhaustive_structs, reason = "released closed")]
 pub struct XaId {
     /// The format id.
     pub format: i32,

@@ -1,15 +1,14 @@
 //! The expensive stage: verifies checksums, inflates, and resolves table maps.
 
-mod context;
 mod inflate;
 mod mariadb;
 
 use std::ops::Range;
 
-pub(crate) use context::Context;
-
 use crate::cursor::Cursor;
 use crate::error::{Error, Result};
+use crate::event::context::Context;
+use crate::event::digits::FractionalDigits;
 use crate::event::{Event, EventType, Group, Header, Payload};
 use crate::split::{Batch, Run, Span, Step};
 use inflate::Inflater;
@@ -17,6 +16,7 @@ use mariadb::Fragments;
 
 /// What a log is made of, in order.
 #[derive(Clone, Debug)]
+#[expect(clippy::exhaustive_enums, reason = "released closed")]
 pub enum Item<'a> {
     /// An event group starts.
     Begin(&'a Group),
@@ -30,7 +30,7 @@ pub enum Item<'a> {
 }
 
 /// Where the bytes of an event are.
-enum Source {
+enum Location {
     Batch(Span),
     Inflated(Range<usize>),
     Plain,
@@ -40,7 +40,7 @@ enum Source {
 /// An item without its borrows, so that finding it can change the reader.
 enum Found {
     Begin,
-    Event { header: Header, offset: u64, inner_offset: Option<u64>, grouped: bool, source: Source },
+    Event { header: Header, offset: u64, inner_offset: Option<u64>, grouped: bool, location: Location },
     End,
     Damage(Error),
 }
@@ -84,7 +84,14 @@ impl Reader {
     ///
     /// [`TableMap::lacks_fractional_digits`]: crate::TableMap::lacks_fractional_digits
     pub fn set_fractional_digits(&mut self, schema: &str, table: &str, digits: &[u8]) {
-        self.context.fractional_digits.insert((schema.into(), table.into()), digits.into());
+        self.context.fractional_digits.insert(schema, table, digits);
+    }
+
+    /// A reader that knows the fractional digits of these tables.
+    pub fn with_fractional_digits(digits: FractionalDigits) -> Self {
+        let mut reader = Self::new();
+        reader.context.fractional_digits = digits;
+        reader
     }
 
     /// A quicker way to the items that come next, as long as they are groups of [verified](Batch::verify) events
@@ -137,12 +144,12 @@ impl Reader {
             Found::Begin => Item::Begin(&context.group),
             Found::End => Item::End(&context.group),
             Found::Damage(error) => Item::Damage(error),
-            Found::Event { header, offset, inner_offset, grouped, source } => {
-                let bytes = match source {
-                    Source::Batch(span) => batch.bytes(&span, chunk),
-                    Source::Inflated(range) => &self.inflater.buffer[range],
-                    Source::Plain => &self.plain,
-                    Source::Joined => &self.fragments.event,
+            Found::Event { header, offset, inner_offset, grouped, location } => {
+                let bytes = match location {
+                    Location::Batch(span) => batch.bytes(&span, chunk),
+                    Location::Inflated(range) => &self.inflater.buffer[range],
+                    Location::Plain => &self.plain,
+                    Location::Joined => &self.fragments.event,
                 };
                 Item::Event(Event { header, offset, inner_offset, bytes, grouped, context })
             }
@@ -195,7 +202,7 @@ impl Reader {
             }
             Step::Damage(ref error) => return Err(error.clone()),
             _ if self.skipping => {}
-            Step::Recall(ref span) => {
+            Step::Earlier(ref span) => {
                 // The reader that saw the event in its place has reported any fault in it.
                 let event = batch.bytes(span, chunk);
                 let learnt =
@@ -235,7 +242,7 @@ impl Reader {
         }
 
         let span = Span { carried: run.span.carried, range: start..start + event.len() };
-        let mut source = Source::Batch(span.clone());
+        let mut location = Location::Batch(span.clone());
         match header.kind {
             EventType::TRANSACTION_PAYLOAD => {
                 return self.open_payload(span, offset, true, batch, chunk).map(Some);
@@ -245,21 +252,21 @@ impl Reader {
             }
             kind if kind.is_compressed() => {
                 mariadb::inflate(header, event, format, &mut self.plain)?;
-                source = Source::Plain;
+                location = Location::Plain;
             }
             _ => self.context.learn(header, &event[Header::BYTES..])?,
         }
-        Ok(Some(Found::Event { header, offset, inner_offset: None, grouped: run.grouped, source }))
+        Ok(Some(Found::Event { header, offset, inner_offset: None, grouped: run.grouped, location }))
     }
 
     /// The joined event counts as lying inside its last fragment, as those of a payload lie inside that.
     fn joined_event(&mut self, header: Header, offset: u64) -> Result<Found> {
-        let mut source = Source::Joined;
+        let mut location = Location::Joined;
         if header.kind.is_compressed() {
             mariadb::inflate(header, &self.fragments.event, self.context.format, &mut self.plain)?;
-            source = Source::Plain;
+            location = Location::Plain;
         }
-        Ok(Found::Event { header, offset, inner_offset: Some(0), grouped: true, source })
+        Ok(Found::Event { header, offset, inner_offset: Some(0), grouped: true, location })
     }
 
     fn open_payload(
@@ -281,7 +288,13 @@ impl Reader {
         let data = Span { carried, range: range.end - data_bytes..range.end };
         let head = Span { carried, range: range.start..data.range.start };
         self.payload = Some(OpenPayload { offset, data, whole, error: None });
-        Ok(Found::Event { header, offset, inner_offset: None, grouped: true, source: Source::Batch(head) })
+        Ok(Found::Event {
+            header,
+            offset,
+            inner_offset: None,
+            grouped: true,
+            location: Location::Batch(head),
+        })
     }
 
     /// The payload's next event, or `None` once the data that has arrived is used up.
@@ -298,13 +311,14 @@ impl Reader {
         payload.data.range.start = payload.data.range.end - data.len();
         match next {
             Ok(Some(inner)) => {
-                let (header, offset, source) = (inner.header, payload.offset, Source::Inflated(inner.range));
+                let (header, offset, location) =
+                    (inner.header, payload.offset, Location::Inflated(inner.range));
                 return Ok(Some(Found::Event {
                     header,
                     offset,
                     inner_offset: Some(inner.offset),
                     grouped: true,
-                    source,
+                    location,
                 }));
             }
             Ok(None) => {}

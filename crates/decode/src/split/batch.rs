@@ -4,7 +4,7 @@ use super::checksums::Checksums;
 use crate::error::Error;
 use crate::event::Format;
 
-/// What a [`Splitter`](super::Splitter) found in one chunk, for a [`Reader`](crate::pipeline::Reader) to work
+/// What a [`Splitter`](crate::pipeline::Splitter) found in one chunk, for a [`Reader`](crate::pipeline::Reader) to work
 /// through. It refers to the chunk rather than copying it, and holds only events that straddled chunks.
 #[derive(Clone, Debug, Default)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
@@ -53,7 +53,7 @@ pub(crate) enum Step {
         offset: u64,
     },
     /// A GTID event or table map of the resumed group, without its checksum.
-    Recall(Span),
+    Earlier(Span),
     Events(Run),
     /// The header and fields of a payload whose data follows in pieces.
     PayloadHead {

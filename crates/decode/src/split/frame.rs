@@ -3,7 +3,7 @@
 use super::batch::{Batch, Run, Span, Step};
 use super::checksums::Checksums;
 use super::groups::Groups;
-use super::ordinary::Ordinary;
+use super::ordinary::{MAX_WHOLE_PAYLOAD_BYTES, Ordinary};
 use super::resync::{self, Expectation, Search};
 use super::role::Role;
 use crate::cursor::Cursor;
@@ -11,10 +11,8 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::event::format::CHECKSUM_BYTES;
 use crate::event::{EventType, Format, FormatDescription, Header, Payload};
 use crate::limits::MAX_EVENT_BYTES;
-use crate::magic::{self, MAGIC, TELLTALE_BYTES};
+use crate::magic::{self, HEAD_BYTES, MAGIC};
 
-/// A longer payload is passed on in pieces as it arrives.
-pub(super) const MAX_WHOLE_PAYLOAD_BYTES: usize = 64 << 10;
 const MAX_PAYLOAD_HEAD_BYTES: usize = 256;
 /// In a log whose positions have agreed so far, a longer event that disagrees is not worth waiting for.
 const MAX_DISAGREEING_BYTES: u32 = 16 << 20;
@@ -67,7 +65,7 @@ pub(super) struct Framer {
     pub groups: Groups,
     last: Option<Header>,
     /// Whether some sound event's position has disagreed with its length, so that positions prove nothing.
-    positions_wander: bool,
+    positions_disagree: bool,
     /// Bytes checksummed only to find damage, and how far those checks reached. Their ratio is bounded, or
     /// a file of overlapping false headers would take quadratic time.
     wasted: u64,
@@ -101,7 +99,7 @@ impl Framer {
         self.start_file();
         (self.state, self.offset, self.format) = (State::Events, offset, format);
         // The earlier pass has judged these bytes, and only a relay log's groups go on past its end.
-        (self.positions_wander, self.relay) = (true, true);
+        (self.positions_disagree, self.relay) = (true, true);
     }
 
     /// Reports damage, which voids the open group, and starts the search for the next boundary.
@@ -153,8 +151,8 @@ impl Framer {
                 self.state = State::Description;
                 Outcome::Took(MAGIC.len())
             }
-            State::Magic if at_end || rest.len() >= TELLTALE_BYTES => {
-                let head = &rest[..rest.len().min(TELLTALE_BYTES)];
+            State::Magic if at_end || rest.len() >= HEAD_BYTES => {
+                let head = &rest[..rest.len().min(HEAD_BYTES)];
                 if !magic::is_damaged_log(head) {
                     return self.refuse(magic::refusal(head), batch);
                 }
@@ -164,9 +162,7 @@ impl Framer {
                 );
                 Outcome::Took(1)
             }
-            State::Magic => {
-                Outcome::Needs(if rest.len() < MAGIC.len() { MAGIC.len() } else { TELLTALE_BYTES })
-            }
+            State::Magic => Outcome::Needs(if rest.len() < MAGIC.len() { MAGIC.len() } else { HEAD_BYTES }),
             State::Searching => match resync::search(rest, self.offset, &self.expectation(), at_end) {
                 Search::Found(skipped) => {
                     (self.state, self.last) = (State::Events, None);
@@ -230,7 +226,7 @@ impl Framer {
         }
         let place = self.groups.admit(role, self.offset, batch)?;
         if header.kind == EventType::TABLE_MAP || matches!(role, Role::Gtid { .. }) {
-            self.groups.recall.in_window.push(window.span(length - self.format.checksum_bytes()).range);
+            self.groups.context.in_window.push(window.span(length - self.format.checksum_bytes()).range);
         }
         batch.push_event(Run {
             span: window.span(length),
@@ -259,11 +255,12 @@ impl Framer {
         } else if (length as usize) < shortest || (is_description && length as usize > resync::MAX_MARK_BYTES)
         {
             "an event states an impossible length"
-        } else if disagrees && end_position != 0 && length > MAX_DISAGREEING_BYTES && !self.positions_wander {
+        } else if disagrees && end_position != 0 && length > MAX_DISAGREEING_BYTES && !self.positions_disagree
+        {
             "an event's length contradicts its position"
         } else if length > MAX_EVENT_BYTES {
             return Err(Error::past_limit("an event's length", length.into(), MAX_EVENT_BYTES.into()));
-        } else if disagrees && !self.format.checksums && kind.name().is_none() && !self.positions_wander {
+        } else if disagrees && !self.format.checksums && kind.name().is_none() && !self.positions_disagree {
             "no event starts here"
         } else if length as usize > resync::MAX_MARK_BYTES && self.wasted > 16 * self.reach.max(self.offset) {
             "an event stands among too many false headers to be checked"
@@ -288,7 +285,7 @@ impl Framer {
             let description = FormatDescription::parse(header, event)?;
             self.format = description.format;
             self.relay |= description.relay;
-            self.positions_wander |= self.relay;
+            self.positions_disagree |= self.relay;
             // A relay log may start in the middle of a group. Tools that rewrite binlogs may leave GTIDs out.
             self.groups.expect_gtids = self.relay && self.format.always_gtids;
             self.state = State::Events;
@@ -298,7 +295,7 @@ impl Framer {
             self.reach = self.reach.max(self.offset + event.len() as u64);
             return Err(error);
         } else if !agrees && self.last.is_some() && self.format.checksums {
-            self.positions_wander = true;
+            self.positions_disagree = true;
         }
         Ok(())
     }

@@ -8,6 +8,7 @@ use super::batch::{Batch, Carried, Run, Span, Step};
 use super::role::Role;
 use crate::error::{Error, ErrorKind, Result};
 use crate::event::Header;
+use crate::event::format::TABLE_ID_BYTES;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 enum State {
@@ -34,7 +35,7 @@ pub(super) struct Groups {
     pub offset: u64,
     /// Whether every group is known to start with a GTID event.
     pub expect_gtids: bool,
-    pub recall: Recall,
+    pub context: GroupContext,
 }
 
 impl Groups {
@@ -47,7 +48,7 @@ impl Groups {
     pub fn expects(&self, role: Role) -> bool {
         match role {
             Role::Gtid { .. } => !self.is_open(),
-            Role::Housekeeping | Role::Incident => false,
+            Role::AboutFile | Role::Incident => false,
             Role::Begin => self.state == State::Single,
             _ => self.is_open(),
         }
@@ -57,7 +58,7 @@ impl Groups {
     #[inline(always)]
     pub fn admit(&mut self, role: Role, offset: u64, batch: &mut Batch) -> Result<Place> {
         let starts = match (role, self.state) {
-            (Role::Housekeeping, _) => return Ok(Place { grouped: false, ends_group: false }),
+            (Role::AboutFile, _) => return Ok(Place { grouped: false, ends_group: false }),
             (Role::Gtid { .. }, _) => true,
             (Role::Begin, State::Transaction) => !self.expect_gtids,
             (_, State::Single | State::Transaction) => false,
@@ -94,7 +95,7 @@ impl Groups {
         self.next_number += 1;
         self.offset = offset;
         self.state = State::Single;
-        self.recall.clear();
+        self.context.clear();
     }
 
     /// Adds a group that starts with a GTID event and ends with a commit. None may be open.
@@ -117,18 +118,18 @@ impl Groups {
             return;
         }
         batch.steps.push(Step::Resume { number: self.next_number - 1, offset: self.offset });
-        self.recall.compact();
+        self.context.compact();
         let carried = Some(batch.carried.len() as u32);
-        batch.carried.push(Carried(self.recall.bytes.clone()));
+        batch.carried.push(Carried(self.context.bytes.clone()));
         batch.steps.extend(
-            self.recall.events.iter().map(|range| Step::Recall(Span { carried, range: range.clone() })),
+            self.context.events.iter().map(|range| Step::Earlier(Span { carried, range: range.clone() })),
         );
     }
 }
 
-/// The open group's GTID event and table maps.
+/// The open group's GTID event and table maps, which a reader needs to start in the middle of it.
 #[derive(Debug, Default)]
-pub(super) struct Recall {
+pub(super) struct GroupContext {
     bytes: Vec<u8>,
     events: Vec<Range<usize>>,
     compacted_bytes: usize,
@@ -136,7 +137,7 @@ pub(super) struct Recall {
     pub in_window: Vec<Range<usize>>,
 }
 
-impl Recall {
+impl GroupContext {
     #[inline]
     fn clear(&mut self) {
         self.bytes.clear();
@@ -164,7 +165,10 @@ impl Recall {
         let mut seen = FxHashSet::default();
         let mut latest: Vec<&[u8]> =
             self.events.iter().rev().map(|range| &self.bytes[range.clone()]).collect();
-        latest.retain(|event| seen.insert((event[4], event.get(Header::BYTES..Header::BYTES + 6))));
+        latest.retain(|event| {
+            let kind = Header::parse(event).map(|header| header.kind);
+            seen.insert((kind, event.get(Header::BYTES..Header::BYTES + TABLE_ID_BYTES)))
+        });
         let mut kept = Self::default();
         latest.into_iter().rev().for_each(|event| kept.push(event));
         kept.compacted_bytes = kept.bytes.len();

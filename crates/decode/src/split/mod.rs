@@ -147,7 +147,7 @@ impl Splitter {
                 }
                 Outcome::Needs(bytes) => {
                     self.needed = bytes;
-                    self.framer.groups.recall.leave_window(window.bytes);
+                    self.framer.groups.context.leave_window(window.bytes);
                     return window.at;
                 }
             }

@@ -3,8 +3,10 @@
 
 use crate::event::{EventType, Format, Header};
 
-use super::frame::MAX_WHOLE_PAYLOAD_BYTES;
 use super::role::Role;
+
+/// A longer payload is passed on in pieces as it arrives.
+pub(super) const MAX_WHOLE_PAYLOAD_BYTES: usize = 64 << 10;
 
 /// A transaction that lies whole at the front of some bytes, with positions that all agree with its lengths.
 pub(super) struct Ordinary {

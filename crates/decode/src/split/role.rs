@@ -3,8 +3,7 @@ use crate::event::{EventType, Format, GtidEvent, Query, QueryKind, Rows};
 /// What an event does to the grouping.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Role {
-    /// About the file. In a relay log these can interrupt a group.
-    Housekeeping,
+    AboutFile,
     /// Starts a group. MariaDB's also stands for BEGIN.
     Gtid {
         begins: bool,
@@ -33,7 +32,9 @@ impl Role {
             T::QUERY => Self::of_query(body),
             T::GTID | T::ANONYMOUS_GTID | T::TAGGED_GTID => Self::Gtid { begins: false },
             T::MARIADB_GTID => Self::Gtid {
-                begins: body.get(12).is_some_and(|flags| flags & GtidEvent::MARIADB_STANDALONE == 0),
+                begins: body
+                    .get(GtidEvent::MARIADB_FLAGS_AT)
+                    .is_some_and(|flags| flags & GtidEvent::MARIADB_STANDALONE == 0),
             },
             T::TRANSACTION_PAYLOAD | T::XA_PREPARE => Self::Commit,
             _ if kind.operation().is_some() => {
@@ -41,15 +42,10 @@ impl Role {
                 if u16::from(flags) & Rows::STATEMENT_END != 0 { Self::Statement } else { Self::Part }
             }
             T::QUERY_COMPRESSED | T::EXECUTE_LOAD_QUERY | T::DELETE_FILE => Self::Statement,
-            T::LOAD | T::NEW_LOAD | T::EXEC_LOAD => Self::Statement,
+            _ if kind.is_old_load() => Self::Statement,
             T::INTVAR | T::RAND | T::USER_VAR | T::TRANSACTION_CONTEXT | T::VIEW_CHANGE => Self::Part,
             T::BEGIN_LOAD_QUERY | T::APPEND_BLOCK | T::CREATE_FILE => Self::Part,
-            T::FORMAT_DESCRIPTION | T::ROTATE | T::STOP | T::HEARTBEAT | T::HEARTBEAT_V2 => {
-                Self::Housekeeping
-            }
-            T::PREVIOUS_GTIDS | T::GTID_LIST | T::BINLOG_CHECKPOINT | T::START_ENCRYPTION => {
-                Self::Housekeeping
-            }
+            _ if kind.is_about_file() => Self::AboutFile,
             T::INCIDENT => Self::Incident,
             _ => Self::Unknown,
         }
@@ -59,12 +55,7 @@ impl Role {
         let Ok(query) = Query::parse(EventType::QUERY, body) else { return Self::Statement };
         match query.kind() {
             QueryKind::Begin | QueryKind::XaStart(_) => Self::Begin,
-            // CREATE TABLE ... SELECT is logged as one atomic group since MySQL 8.0.21.
-            QueryKind::Ddl
-                if query.text.starts_with(b"CREATE TABLE") && query.text.ends_with(b" START TRANSACTION") =>
-            {
-                Self::Begin
-            }
+            QueryKind::Ddl if query.create_before_rows().is_some() => Self::Begin,
             QueryKind::Commit | QueryKind::Rollback | QueryKind::XaCommit(_) | QueryKind::XaRollback(_) => {
                 Self::Commit
             }

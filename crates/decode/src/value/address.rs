@@ -1,7 +1,8 @@
 //! MariaDB's INET4, INET6 and UUID.
 
 use super::number::push_integer;
-use super::{write_hex, wrong_size};
+use super::string::write_hex;
+use crate::cursor::wrong_size;
 use crate::error::Result;
 
 /// The log leaves out trailing zero bytes, as it does for BINARY.

@@ -2,7 +2,7 @@
 //! The first bit is set for a positive number, and a negative one has all its bits inverted.
 
 use super::number::{big_endian, push_digits, push_unsigned};
-use super::wrong_size;
+use crate::cursor::wrong_size;
 use crate::error::{Error, Result};
 
 struct Groups<'a> {

@@ -3,9 +3,12 @@
 //! A value is a type byte and a body. The body of an array or object has a count, its own size, an entry for
 //! each key and each value, and then the keys and values, which entries find by offsets from the body's start.
 
+use super::json_opaque::{self, malformed};
+use super::number::{float, push_integer};
 use crate::column::TypeCode;
 use crate::cursor::Cursor;
 use crate::error::{Error, Result};
+use crate::limits::MAX_JSON_DEPTH;
 
 const SMALL_OBJECT: u8 = 0;
 pub(super) const LARGE_OBJECT: u8 = 1;
@@ -56,11 +59,6 @@ pub struct JsonMembers<'a> {
     /// The bytes that no entry or member has claimed yet. Members that overlap run out of them, so that a
     /// small document cannot unfold into a huge one.
     unclaimed: usize,
-}
-
-#[cold]
-pub(super) fn malformed() -> Error {
-    Error::malformed("a JSON value does not follow the binary format")
 }
 
 /// Bytes behind a length of seven bits a byte, lowest first.
@@ -172,4 +170,63 @@ impl<'a> Iterator for JsonMembers<'a> {
         }
         Some(member)
     }
+}
+
+impl Json<'_> {
+    /// Appends the value as JSON text, spaced and spelled as the server prints it.
+    pub fn write(&self, out: &mut Vec<u8>) -> Result<()> {
+        self.write_at_depth(0, out)
+    }
+
+    fn write_at_depth(&self, depth: usize, out: &mut Vec<u8>) -> Result<()> {
+        match *self {
+            Self::Null => out.extend_from_slice(b"null"),
+            Self::Boolean(true) => out.extend_from_slice(b"true"),
+            Self::Boolean(false) => out.extend_from_slice(b"false"),
+            Self::Integer(number) => push_integer(number, out),
+            Self::Unsigned(number) => push_integer(number, out),
+            Self::Double(number) if !number.is_finite() => return Err(malformed()),
+            Self::Double(number) => {
+                let start = out.len();
+                float(number, out);
+                if !out[start..].iter().any(|byte| matches!(byte, b'.' | b'e')) {
+                    out.extend_from_slice(b".0");
+                }
+            }
+            Self::String(text) => quoted(text, out)?,
+            Self::Opaque(code, bytes) => json_opaque::write(code, bytes, out)?,
+            Self::Array(ref members) => container(members.clone(), *b"[]", depth, out)?,
+            Self::Object(ref members) => container(members.clone(), *b"{}", depth, out)?,
+        }
+        Ok(())
+    }
+}
+
+pub(super) fn check_depth(depth: usize) -> Result<()> {
+    if depth > MAX_JSON_DEPTH {
+        return Err(Error::past_limit("the depth of a JSON value", depth as u64, MAX_JSON_DEPTH as u64));
+    }
+    Ok(())
+}
+
+fn quoted(text: &str, out: &mut Vec<u8>) -> Result<()> {
+    serde_json::to_writer(out, text).map_err(|_| malformed())
+}
+
+fn container(members: JsonMembers, [open, close]: [u8; 2], depth: usize, out: &mut Vec<u8>) -> Result<()> {
+    check_depth(depth + 1)?;
+    out.push(open);
+    for (index, member) in members.enumerate() {
+        let (key, value) = member?;
+        if index > 0 {
+            out.extend_from_slice(b", ");
+        }
+        if open == b'{' {
+            quoted(key, out)?;
+            out.extend_from_slice(b": ");
+        }
+        value.write_at_depth(depth + 1, out)?;
+    }
+    out.push(close);
+    Ok(())
 }

@@ -2,14 +2,15 @@
 
 use std::borrow::Cow;
 
+use super::json::check_depth;
 use super::json::{self, Json};
 use super::json_path::{Step, steps};
-use super::json_text::check_depth;
 use crate::cursor::Cursor;
 use crate::error::{Error, Result};
 
 /// One change to a document, at a JSON path.
 #[derive(Clone, Debug)]
+#[expect(clippy::exhaustive_enums, reason = "released closed")]
 pub enum JsonChange<'a> {
     /// Replaces the value at the path.
     Replace(&'a str, Json<'a>),
@@ -36,12 +37,12 @@ impl<'a> JsonChanges<'a> {
 
     fn change(input: &mut Cursor<'a>) -> Result<JsonChange<'a>> {
         let operation = input.u8()?;
-        let path = str::from_utf8(input.packed_bytes()?).map_err(|_| json::malformed())?;
+        let path = str::from_utf8(input.packed_bytes()?).map_err(|_| super::json_opaque::malformed())?;
         Ok(match operation {
             0 => JsonChange::Replace(path, Json::parse(input.packed_bytes()?)?),
             1 => JsonChange::Insert(path, Json::parse(input.packed_bytes()?)?),
             2 => JsonChange::Remove(path),
-            _ => return Err(json::malformed()),
+            _ => return Err(super::json_opaque::malformed()),
         })
     }
 }

@@ -1,7 +1,8 @@
 //! ENUM and SET.
 
+use super::certainty::Certainty;
+use super::charset::Charset;
 use super::number::{little_endian, push_integer};
-use super::{Certainty, Charset};
 use crate::column::Column;
 use crate::error::Result;
 

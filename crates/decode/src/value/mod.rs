@@ -19,27 +19,30 @@
 //! | FLOAT, DOUBLE | the fewest digits that read back as the same number |
 //! | JSON, VECTOR | JSON text |
 //!
-//! Errors carry no offset: place them with [`Error::at`].
+//! Errors carry no offset: place them with [`Error::at`](crate::Error::at).
 
 mod address;
+mod certainty;
 mod charset;
 mod decimal;
 mod json;
 mod json_diff;
+mod json_opaque;
 mod json_path;
-mod json_text;
 mod label;
 mod number;
 mod string;
 mod temporal;
 
+pub use certainty::Certainty;
 pub use charset::{Charset, statement_text};
 pub use json::{Json, JsonMembers};
 pub use json_diff::{JsonChange, JsonChanges, apply_json_changes};
 pub use string::{inflate_column, write_hex};
 
 use crate::column::{Column, ColumnType, TypeCode};
-use crate::error::{Error, Result};
+use crate::cursor::exactly;
+use crate::error::Result;
 
 /// How a column's values are shown. What a table map leaves open is `None`, and can be filled in from the
 /// table's definition.
@@ -97,15 +100,6 @@ pub enum ValueFormat {
     Inet6,
     /// MariaDB's UUID, which is logged as BINARY(16).
     Uuid,
-}
-
-/// Whether a written value is certain.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Certainty {
-    /// The text is what the server shows.
-    Exact,
-    /// The server's text depends on a signedness, character set or label that is not known.
-    Ambiguous,
 }
 
 impl ValueFormat {
@@ -188,14 +182,4 @@ impl ValueFormat {
         }
         Ok(Certainty::Exact)
     }
-}
-
-#[cold]
-fn wrong_size() -> Error {
-    Error::malformed("a value does not have the size of its type")
-}
-
-#[inline]
-fn exactly<const N: usize>(value: &[u8]) -> Result<[u8; N]> {
-    value.try_into().map_err(|_| wrong_size())
 }

@@ -1,6 +1,7 @@
 //! Integers, bits, floating-point numbers and vectors of them.
 
-use super::{Certainty, wrong_size};
+use super::certainty::Certainty;
+use crate::cursor::wrong_size;
 use crate::error::Result;
 
 #[inline(never)]

@@ -5,7 +5,8 @@ use std::io::Read;
 
 use flate2::bufread::{DeflateDecoder, ZlibDecoder};
 
-use super::{Certainty, Charset};
+use super::certainty::Certainty;
+use super::charset::Charset;
 use crate::cursor::Cursor;
 use crate::error::{Error, ErrorKind, Result};
 

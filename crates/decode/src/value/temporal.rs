@@ -5,8 +5,8 @@ use jiff::Timestamp;
 use jiff::tz::Offset;
 
 use super::number::{big_endian, digit_pairs, little_endian, push_digits};
-use super::wrong_size;
 use crate::column::{ColumnType, TypeCode};
+use crate::cursor::wrong_size;
 use crate::error::Result;
 
 const POWERS_OF_TEN: [u64; 7] = [1, 10, 100, 1000, 10_000, 100_000, 1_000_000];

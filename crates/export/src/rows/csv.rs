@@ -2,15 +2,12 @@
 
 use std::collections::HashMap;
 
-use binlogscope_analyze::schema::DescribedTable;
-use binlogscope_analyze::typed::format_time;
-use binlogscope_analyze::{Error, Result};
 use binlogscope_decode::Event;
+use binlogscope_rows::{CellReader, ChosenEvent, RowOperation, statement_time};
+use binlogscope_schema::DescribedTable;
+use binlogscope_text::{Error, Result, format_time};
 use serde::{Deserialize, Serialize};
 
-use super::{operation_name, statement_time};
-use crate::cell::CellReader;
-use crate::chosen::ChosenEvent;
 use crate::csv_cell::{BYTE_ORDER_MARK, NULL, write_inert, write_record, writer};
 
 const HEADINGS: [&str; 9] =
@@ -75,7 +72,7 @@ impl CsvWriter {
             format_time(statement_time(event)),
             inert(&rows.table().schema),
             inert(&rows.table().name),
-            operation_name(rows.operation()).to_owned(),
+            RowOperation::from(rows.operation()).name().to_owned(),
             rolled_back.to_string(),
         ];
         let mut writer = writer(out);

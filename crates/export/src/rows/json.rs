@@ -1,13 +1,12 @@
 //! A line of JSON for each row. All that rows share is formatted once, for the table or for the event.
 
-use binlogscope_analyze::schema::{Catalog, DescribedColumn, DescribedTable, TableCache};
 use binlogscope_decode::value::{Certainty, Charset, ValueFormat};
 use binlogscope_decode::{Cell, Error, Event, EventData, Image, TableMap};
+use binlogscope_rows::{ChosenEvent, RowOperation, Table, resolve, statement_time, write_text};
+use binlogscope_schema::{Catalog, DescribedColumn, DescribedTable, TableCache};
+use binlogscope_text::write_json;
 
-use super::{operation_name, statement_time};
-use crate::cell::{resolve, write_text};
-use crate::chosen::{ChosenEvent, Table};
-use crate::json_string::{append_if_plain, may_need_escapes, write_json};
+use crate::json_string::{append_if_plain, may_need_escapes};
 
 /// Writes the same lines from a stream of events, with no index. So it cannot mark what is rolled back later.
 #[derive(Clone, Default)]
@@ -21,8 +20,9 @@ impl RowLines {
     pub fn write(&mut self, event: &Event, catalog: &Catalog, out: &mut Vec<u8>) -> Result<(), Error> {
         let (EventData::Rows(rows), Some(group)) = (event.data()?, event.group()) else { return Ok(()) };
         let map = rows.table();
-        let table =
-            self.tables.get(catalog, map, group.number, |it| Table::whole(JsonTable::new(map, &it), it));
+        let table = self
+            .tables
+            .get(catalog, map, group.number as usize, |it| Table::whole(JsonTable::new(map, &it), it));
         let chosen = ChosenEvent { rows, table, group, rolled_back: false };
         self.writer.write(event, chosen, out).map_err(|error| error.at(event.offset))
     }
@@ -120,7 +120,7 @@ impl JsonWriter {
     fn start_event(&mut self, event: &Event, chosen: &ChosenEvent<JsonTable>) {
         let (head, tail, group) = (&mut self.head, &mut self.tail, chosen.group);
         head.clone_from(&chosen.table.prepared.opening);
-        head.extend_from_slice(operation_name(chosen.rows.operation()).as_bytes());
+        head.extend_from_slice(RowOperation::from(chosen.rows.operation()).name().as_bytes());
         head.extend_from_slice(b"\",\"before\":");
 
         self.gtid.take_if(|(transaction, _)| *transaction != group.number);

@@ -4,14 +4,16 @@ mod csv;
 mod json;
 mod text;
 
-use binlogscope_analyze::{Error, Host, Log, Pipeline, Result, Selection, Task};
-use binlogscope_decode::{Event, Item, Operation};
+use binlogscope_decode::{Event, Item};
+use binlogscope_log::{Host, Log, Pipeline, Selection, Task};
+use binlogscope_rows::{RowChooser, visit_tables};
+use binlogscope_text::{Error, Result};
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 
-use crate::chosen::{Distinct, RowChooser, visit_tables};
-use crate::naming::name_statements;
-use crate::{ExportFormat, ExportRequest};
+use crate::naming::{Distinct, name_statements};
+use crate::request::{ExportFormat, ExportRequest};
+
 pub use json::RowLines;
 
 /// Holds most jobs whole. In a browser each piece passes through three threads, at a cost that hardly depends on
@@ -30,19 +32,6 @@ pub struct RowsTask {
     lines: Lines,
     #[serde(skip)]
     out: Vec<u8>,
-}
-
-fn operation_name(operation: Operation) -> &'static str {
-    match operation {
-        Operation::Insert => "insert",
-        Operation::Update => "update",
-        Operation::Delete => "delete",
-    }
-}
-
-/// When the event's statement began, in microseconds since 1970.
-pub(crate) fn statement_time(event: &Event) -> u64 {
-    u64::from(event.header.seconds) * 1_000_000
 }
 
 impl RowsTask {

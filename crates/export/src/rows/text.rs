@@ -3,17 +3,13 @@
 
 use std::io::Write;
 
-use binlogscope_analyze::Log;
-use binlogscope_analyze::schema::DescribedColumn;
-use binlogscope_analyze::typed::{format_time, is_obeyed};
 use binlogscope_decode::value::{Certainty, ValueFormat};
 use binlogscope_decode::{Cell, Error, Event, Image};
+use binlogscope_log::Log;
+use binlogscope_rows::{CellReader, ChosenEvent, RowOperation, side_by_side, statement_time};
+use binlogscope_schema::DescribedColumn;
+use binlogscope_text::{format_time, is_control_or_bidi, write_json};
 use serde::{Deserialize, Serialize};
-
-use super::{operation_name, statement_time};
-use crate::cell::{CellReader, side_by_side};
-use crate::chosen::ChosenEvent;
-use crate::json_string::write_json;
 
 /// In quotes, with JSON's escapes, unless the name needs none.
 fn write_name(name: &str, out: &mut Vec<u8>) {
@@ -35,7 +31,7 @@ pub(super) struct TextWriter {
 impl TextWriter {
     pub(super) fn new(log: &Log) -> Self {
         let files = log.files.iter().enumerate().filter(|_| log.files.len() > 1);
-        let files = files.map(|(at, file)| (log.ids_in(at).end, file.name.replace(is_obeyed, "?")));
+        let files = files.map(|(at, file)| (log.ids_in(at).end, file.name.replace(is_control_or_bidi, "?")));
         Self { files: files.collect(), reader: CellReader::default() }
     }
 
@@ -48,7 +44,8 @@ impl TextWriter {
         let file = self.files.get(self.files.partition_point(|&(end, _)| end <= chosen.transaction()));
         let ChosenEvent { rows, table, group, rolled_back } = chosen;
         let (mut head, reader) = (Vec::new(), &mut self.reader);
-        let (time, operation) = (format_time(statement_time(event)), operation_name(rows.operation()));
+        let (time, operation) =
+            (format_time(statement_time(event)), RowOperation::from(rows.operation()).name());
         _ = match file {
             Some((_, name)) => write!(head, "{time}  {name}:{:<10}  {operation}  ", group.offset),
             None => write!(head, "{time}  {:>10}  {operation}  ", group.offset),

@@ -1,12 +1,9 @@
 //! One row change as an INSERT, UPDATE or DELETE.
 
-use binlogscope_analyze::schema::DescribedTable;
 use binlogscope_decode::value::ValueFormat;
 use binlogscope_decode::{Cell, Error, Image, TableMap, TypeCode};
-
-use super::json::write_json_changes;
-use super::literal::{write_exact_match, write_literal};
-use super::quote::quoted_name;
+use binlogscope_rows::{quoted_name, write_exact_match, write_json_changes, write_literal};
+use binlogscope_schema::DescribedTable;
 
 /// A row's cells by column. `None` where the image lacks the column.
 pub(super) type Cells<'a> = [Option<Cell<'a>>];

@@ -5,23 +5,22 @@
 //! reversed, and the pieces go through the host's spill stack, which reverses their order.
 
 mod change;
-pub(crate) mod json;
-mod literal;
 mod logged;
 mod piece;
 mod plan;
-pub(crate) mod quote;
 mod refusal;
 mod rows_event;
 mod script;
 mod task;
 mod warnings;
 
-use binlogscope_analyze::{Error, Host, Log, Pipeline, Result};
+use binlogscope_log::{Host, Log, Pipeline};
+use binlogscope_text::{Error, Result};
 
-use crate::ExportRequest;
-pub(crate) use plan::Plan;
+use crate::request::ExportRequest;
 use script::Script;
+
+pub(crate) use plan::Plan;
 pub use task::SqlTask;
 
 pub(crate) async fn write(log: &Log, host: &impl Host, request: &ExportRequest) -> Result<Vec<String>> {

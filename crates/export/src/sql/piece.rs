@@ -4,6 +4,8 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
+use super::refusal::Reason;
+
 /// What a statement needs around it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) enum Setting {
@@ -30,7 +32,7 @@ pub struct SqlPiece {
     pub(super) text: Vec<u8>,
     pub(super) segments: Vec<Segment>,
     /// The first transaction that SQL cannot express, and why.
-    pub(super) refusal: Option<(u64, super::refusal::Reason)>,
+    pub(super) refusal: Option<(u64, Reason)>,
 }
 
 /// The start of a statement that takes a list, and how the list goes on.

@@ -2,15 +2,16 @@
 
 use std::collections::HashMap;
 
-use binlogscope_analyze::recovery::{XaState, xa_pairs};
-use binlogscope_analyze::{Filter, Host, Log, Pipeline, Result, Selection, Trait};
+use binlogscope_log::{Filter, Flag, Host, Log, Pipeline, RowScope, Selection, XaState, xa_pairs};
+use binlogscope_rows::{keep_matching, passing_changes};
+use binlogscope_text::Result;
 
 use super::refusal::Reason;
 use super::task::{SqlTask, table_refusal};
 use super::warnings;
-use crate::chosen::RowCounter;
+use super::warnings::bounds;
 use crate::naming::{name_some, name_transaction};
-use crate::{ExportFormat, ExportRequest, search};
+use crate::request::{ExportFormat, ExportRequest};
 
 pub(crate) struct Plan {
     pub(super) selection: Selection,
@@ -18,19 +19,13 @@ pub(crate) struct Plan {
     pub warnings: Vec<String>,
 }
 
-/// Only the filter's times and positions.
-pub(super) fn bounds(filter: &Filter) -> Filter {
-    let Filter { start_time, stop_time, start_position, stop_position, .. } = *filter;
-    Filter { start_time, stop_time, start_position, stop_position, ..Filter::default() }
-}
-
 impl Plan {
     pub(crate) async fn new(log: &Log, host: &impl Host, request: &ExportRequest) -> Result<Self> {
         let (filter, undo) = (&request.filter, request.format == ExportFormat::UndoSql);
-        let mut warnings = Vec::new();
+        let mut warnings = Vec::from_iter(warnings::of_whole_log(log, request)?);
         let mut selection = committed(log, request, &mut warnings)?;
         if let Some(search) = &request.search {
-            search::narrow(log, host, &mut selection, filter, search).await?;
+            keep_matching(log, host, &mut selection, filter, search).await?;
         }
         let task = SqlTask::new(log, &selection, request);
 
@@ -102,7 +97,7 @@ fn committed(log: &Log, request: &ExportRequest, warnings: &mut Vec<String>) -> 
     }
     let mut selection = Selection::of_range(0..log.len());
     selection.retain(|id| {
-        if log.traits(id).has(Trait::XaPrepare) {
+        if log.flags(id).has(Flag::XaPrepare) {
             prepares.get(&id) == Some(&true)
         } else {
             chosen.contains(id)
@@ -113,25 +108,23 @@ fn committed(log: &Log, request: &ExportRequest, warnings: &mut Vec<String>) -> 
 
 /// The transactions that the index cannot clear. A trial run over them finds any refusal.
 fn doubtful(log: &Log, selection: &Selection, filter: &Filter, undo: bool) -> Selection {
-    let counter = RowCounter::new(log, filter);
+    let scope = RowScope::new(&log.maps, filter);
     // For each table map: the epoch in which it was last judged, and whether SQL for it is refused.
     let mut verdicts = vec![None; log.maps.len()];
     let mut doubtful = selection.clone();
     doubtful.retain(|id| {
-        let (traits, epoch) = (log.traits(id), log.catalog.epoch(id as u64));
+        let (flags, epoch) = (log.flags(id), log.catalog.epoch(id));
         let is_refused = |place: usize| {
             let (map, verdict): (_, &mut Option<(usize, bool)>) = (&log.maps[place], &mut verdicts[place]);
             verdict.take_if(|(judged, _)| *judged != epoch);
             verdict
-                .get_or_insert_with(|| {
-                    (epoch, table_refusal(map, &log.catalog.describe(map, id as u64)).is_some())
-                })
+                .get_or_insert_with(|| (epoch, table_refusal(map, &log.catalog.describe(map, id)).is_some()))
                 .1
         };
-        traits.has(Trait::Ddl)
-            || traits.has(Trait::Statements)
-            || (undo && traits.has(Trait::MinimalImage))
-            || counter.touches(log, id).map(|touch| touch.map as usize).any(is_refused)
+        flags.has(Flag::Ddl)
+            || flags.has(Flag::Statements)
+            || (undo && flags.has(Flag::MinimalImage))
+            || passing_changes(log, &scope, id).map(|changes| changes.map as usize).any(is_refused)
     });
     doubtful
 }
@@ -140,19 +133,20 @@ fn doubtful(log: &Log, selection: &Selection, filter: &Filter, undo: bool) -> Se
 /// filter hides it. After them it gets a warning, since it may have been reversed or not run on the target.
 fn check_later_ddl(log: &Log, selection: &Selection, filter: &Filter) -> Result<Option<String>> {
     let Some(last) = selection.last().filter(|_| !log.ddl.is_empty()) else { return Ok(None) };
-    let counter = RowCounter::new(log, filter);
+    let scope = RowScope::new(&log.maps, filter);
     let mut is_new = vec![true; log.maps.len()];
     let mut first_changes = HashMap::new();
     for id in selection.ids() {
-        for touch in counter.touches(log, id).filter(|touch| std::mem::take(&mut is_new[touch.map as usize]))
+        for changes in passing_changes(log, &scope, id)
+            .filter(|changes| std::mem::take(&mut is_new[changes.map as usize]))
         {
-            let map = &log.maps[touch.map as usize];
+            let map = &log.maps[changes.map as usize];
             first_changes.entry((map.schema.to_lowercase(), map.name.to_lowercase())).or_insert(id);
         }
     }
     let mut altered = Vec::new();
     for ddl in &log.ddl {
-        for table in ddl.statement().tables() {
+        for table in ddl.tables() {
             let key = (table.schema.to_lowercase(), table.name.to_lowercase());
             let Some(&first) = first_changes.get(&key).filter(|&&first| first < ddl.transaction) else {
                 continue;

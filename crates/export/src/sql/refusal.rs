@@ -1,6 +1,7 @@
 //! Why SQL for a transaction would be wrong.
 
-use binlogscope_analyze::{Error, Log};
+use binlogscope_log::Log;
+use binlogscope_text::{Action, Error};
 use serde::{Deserialize, Serialize};
 
 use crate::naming::name_transaction;
@@ -32,7 +33,7 @@ impl Reason {
                     "the column names of {table} are not known{}",
                     rejection.map_or(String::new(), |why| format!(" ({why})"))
                 ),
-                "Give the output of mysqldump --no-data, with the table as it was then (--schema).",
+                "Give the output of mysqldump --no-data, with the table as it was then.",
             ),
             Self::Versioned { table } => {
                 (format!("{table} is system-versioned, so its history is among its rows"), USE_MYSQLBINLOG)
@@ -43,12 +44,11 @@ impl Reason {
             ),
             Self::UndoOfStatement => (
                 "it changes rows in statement format, so the log lacks their old values".into(),
-                "Take the old values from a backup, or undo only row changes (--operation insert,update,delete).",
+                "Take the old values from a backup, or undo only row changes.",
             ),
-            Self::UndoOfDdl => (
-                "it is DDL, which has no inverse".into(),
-                "Undo only what follows it, or only row changes (--operation insert,update,delete).",
-            ),
+            Self::UndoOfDdl => {
+                ("it is DDL, which has no inverse".into(), "Undo only what follows it, or only row changes.")
+            }
             Self::UndoAcrossDdl { table, ddl } => (
                 format!("DDL changed {table} afterwards, in {}", name_transaction(log, ddl)),
                 "Undo what follows the DDL, reverse the DDL yourself, and then undo what comes before it.",
@@ -69,12 +69,18 @@ impl Reason {
     }
 
     pub(super) fn into_error(self, log: &Log, id: usize, undo: bool) -> Error {
+        let action = match self {
+            Self::UnknownNames { .. } => Some(Action::AddSchema),
+            Self::UndoOfStatement | Self::UndoOfDdl => Some(Action::ChooseRowChanges),
+            _ => None,
+        };
         let (cause, remedy) = self.cause_and_remedy(log);
         let record = log.record(id);
         let subject =
             record.gtid.map_or_else(|| "this transaction".into(), |gtid| format!("transaction {gtid}"));
         let message = format!("{subject} cannot be {}: {cause}", if undo { "undone" } else { "replayed" });
         Error::new("sqlRefused", message, remedy)
+            .with_action(action)
             .at(record.start.offset)
             .in_file(&log.files[record.start.file].name)
     }

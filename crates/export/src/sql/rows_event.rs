@@ -1,18 +1,14 @@
 //! The statements for one rows event, forwards or backwards.
 
 use binlogscope_decode::{Cell, Error, Rows};
+use binlogscope_rows::{ChosenEvent, resolve};
 
 use super::change::{Cells, TableSql, spread};
 use super::piece::{Setting, Statements};
 use super::refusal::{Reason, Stop};
-use crate::cell::resolve;
-use crate::chosen::ChosenEvent;
 
 /// A longer list can make the server give up on the index and scan the table.
 const MAX_KEY_VALUES: usize = 999;
-
-/// MySQL 9.6 logs the changes that foreign keys cascade to, and sets this flag of the rows event.
-const CASCADES_ARE_LOGGED: u16 = 16;
 
 /// Writes the rows of one event, which all have the same columns.
 pub(super) struct RowWriter<'a> {
@@ -27,7 +23,7 @@ pub(super) struct RowWriter<'a> {
 impl<'a> RowWriter<'a> {
     pub(super) fn new<T>(statements: &'a mut Statements, chosen: &ChosenEvent<T>, batch: bool) -> Self {
         let foreign_key_checks =
-            chosen.rows.flags() & (Rows::NO_FOREIGN_KEY_CHECKS | CASCADES_ARE_LOGGED) == 0;
+            chosen.rows.flags() & (Rows::NO_FOREIGN_KEY_CHECKS | Rows::CASCADES_LOGGED) == 0;
         // A list deletes in the order of the key, which may take a parent before its child in the same table.
         let mut references = chosen.table.described.definition.iter().flat_map(|table| &table.references);
         let joins_deletes =

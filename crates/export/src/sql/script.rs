@@ -2,9 +2,8 @@
 
 use std::io::Write;
 
-use binlogscope_analyze::Log;
-use binlogscope_analyze::typed::format_time;
-use binlogscope_analyze::typed::is_obeyed;
+use binlogscope_log::Log;
+use binlogscope_text::{format_time, is_control_or_bidi};
 
 use super::piece::{Segment, Setting};
 use crate::naming::name_transaction;
@@ -28,7 +27,7 @@ pub(super) struct Script<'a> {
 
 /// A line break in a name would end the comment.
 fn write_comment(text: &str, out: &mut Vec<u8>) {
-    _ = writeln!(out, "-- {}", text.replace(is_obeyed, "\u{FFFD}"));
+    _ = writeln!(out, "-- {}", text.replace(is_control_or_bidi, "\u{FFFD}"));
 }
 
 impl<'a> Script<'a> {
@@ -39,10 +38,10 @@ impl<'a> Script<'a> {
         } else {
             "Replays changes of a binary log"
         };
-        write_comment(&format!("{purpose}. Written by binlogscope; times are UTC."), &mut out);
         for warning in warnings {
             write_comment(&format!("Warning: {warning}"), &mut out);
         }
+        write_comment(&format!("{purpose}. Written by binlogscope; times are UTC."), &mut out);
         out.extend_from_slice(SESSION.as_bytes());
         Self { log, packet_bytes, out, delivered: false, last: None, open_bytes: None }
     }

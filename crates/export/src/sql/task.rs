@@ -1,8 +1,10 @@
 //! The workers' share of SQL: events to statements.
 
-use binlogscope_analyze::schema::{DescribedTable, NameSource};
-use binlogscope_analyze::{Ddl, Log, Selection, Task, Trait};
 use binlogscope_decode::{Event, EventData, EventType, Item, Query, QueryKind, TableMap};
+use binlogscope_log::{Flag, Log, Selection, Task};
+use binlogscope_rows::RowChooser;
+use binlogscope_schema::{Ddl, DescribedTable, NameSource};
+use binlogscope_text::Result;
 use serde::{Deserialize, Serialize};
 
 use super::change::TableSql;
@@ -10,12 +12,10 @@ use super::logged::{write_context, write_statement};
 use super::piece::{Setting, SqlPiece, Statements};
 use super::refusal::{Reason, Stop};
 use super::rows_event::RowWriter;
-use crate::chosen::RowChooser;
-use crate::{ExportFormat, ExportRequest};
+use crate::request::{ExportFormat, ExportRequest};
 
 const PIECE_BYTES: usize = 1 << 20;
 
-const DEFAULT_PACKET_BYTES: u64 = 1 << 20;
 /// A piece holds a packet, and several pieces are in memory at once.
 const MAX_PACKET_BYTES: u64 = 64 << 20;
 
@@ -46,12 +46,10 @@ pub(super) fn table_refusal(map: &TableMap, described: &DescribedTable) -> Optio
 impl SqlTask {
     pub(super) fn new(log: &Log, selection: &Selection, request: &ExportRequest) -> Self {
         let rolls_back = |&id: &usize| {
-            let traits = log.traits(id);
-            traits.has(Trait::Statements)
-                && (traits.has(Trait::RolledBack) || traits.has(Trait::PartlyRolledBack))
+            let flags = log.flags(id);
+            flags.has(Flag::Statements) && (flags.has(Flag::RolledBack) || flags.has(Flag::PartlyRolledBack))
         };
-        let packet_bytes =
-            request.packet_bytes.unwrap_or(DEFAULT_PACKET_BYTES).min(MAX_PACKET_BYTES) as usize;
+        let packet_bytes = request.packet_bytes().min(MAX_PACKET_BYTES) as usize;
         Self {
             chooser: RowChooser::new(log, selection, &request.filter, request.search.as_ref()),
             undo: request.format == ExportFormat::UndoSql,
@@ -85,9 +83,7 @@ impl SqlTask {
                 write_context(event, &mut self.statements.text)?;
                 self.statements.end(None, Setting::Statement, transaction);
             }
-            EventType::LOAD | EventType::NEW_LOAD | EventType::EXEC_LOAD
-                if self.chooser.filter.admits_statements() =>
-            {
+            kind if kind.is_old_load() && self.chooser.filter.admits_statements() => {
                 return Err(Reason::LoadData.into());
             }
             _ => {}
@@ -134,7 +130,7 @@ impl SqlTask {
 impl Task for SqlTask {
     type Piece = SqlPiece;
 
-    fn item(&mut self, item: &Item) -> binlogscope_analyze::Result<()> {
+    fn item(&mut self, item: &Item) -> Result<()> {
         let (Item::Event(event), None) = (item, &self.refusal) else { return Ok(()) };
         let Some(group) = event.group() else { return Ok(()) };
         match self.event(event, group.number) {

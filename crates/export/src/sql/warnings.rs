@@ -2,13 +2,29 @@
 
 use std::collections::HashSet;
 
-use binlogscope_analyze::schema::TableName;
-use binlogscope_analyze::{Log, Result, Selection, Trait};
+use binlogscope_log::{Filter, Flag, Log, Selection};
+use binlogscope_rows::visit_tables;
+use binlogscope_schema::TableName;
+use binlogscope_text::{Result, counted};
 
-use super::plan::bounds;
-use crate::chosen::{Distinct, visit_tables};
-use crate::naming::{name_some, name_statements, name_those_with};
-use crate::{ExportFormat, ExportRequest};
+use crate::naming::{Distinct, name_some, name_statements, name_those_with};
+use crate::request::{ExportFormat, ExportRequest};
+
+/// Only the filter's times and positions.
+pub(super) fn bounds(filter: &Filter) -> Filter {
+    let Filter { start_time, stop_time, start_position, stop_position, .. } = *filter;
+    Filter { start_time, stop_time, start_position, stop_position, ..Filter::default() }
+}
+
+/// A filter that was lost on its way must not pass unnoticed.
+pub(super) fn of_whole_log(log: &Log, request: &ExportRequest) -> Result<Option<String>> {
+    let is_narrowed = request.search.is_some()
+        || !request.filter.keeps_transactions_whole()
+        || log.select(&request.filter)?.len() < log.len();
+    let all = counted(log.len() as u64, "transaction");
+    Ok((request.format == ExportFormat::UndoSql && !is_narrowed)
+        .then(|| format!("No filter narrows this undo: it takes back the whole log, which has {all}.")))
+}
 
 pub(super) fn collect(log: &Log, selection: &Selection, request: &ExportRequest) -> Result<Vec<String>> {
     let filter = &request.filter;
@@ -43,7 +59,7 @@ pub(super) fn collect(log: &Log, selection: &Selection, request: &ExportRequest)
         ("The log is damaged, and what cannot be read is left out", name_some(damage)),
         (
             "The server logged that changes are missing",
-            name_those_with(log, &bounds(filter), Trait::Incident)?,
+            name_those_with(log, &bounds(filter), Flag::Incident)?,
         ),
         (
             "Changes in statement format are left out, since their tables and rows are not known",

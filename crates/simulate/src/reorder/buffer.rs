@@ -1,6 +1,10 @@
 //! The rules of `reorderbuffer.c`: accounting, spilling, streaming, commit and abort.
 
-use super::{Counters, Entries, EntryId, Operation, Policy, Reason, Scan, Victim};
+use super::counters::Counters;
+use super::entries::Entries;
+use super::entry_id::EntryId;
+use super::policy::{Policy, Reason, Scan, Victim};
+use super::trace::Operation;
 
 /// A reorder buffer with a memory limit. The [module's page](super) has an example.
 pub struct Buffer {

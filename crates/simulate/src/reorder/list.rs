@@ -1,6 +1,6 @@
 //! A doubly linked list of entries, as PostgreSQL's `dlist`.
 
-use super::EntryId;
+use super::entry_id::EntryId;
 
 #[derive(Clone, Copy, Debug, Default)]
 struct Links {

@@ -2,8 +2,10 @@
 
 use std::ops::Range;
 
-use super::entries::Transaction;
-use super::{Buffer, Entries, EntryId, Reason, Victim};
+use super::buffer::Buffer;
+use super::entries::{Entries, Transaction};
+use super::entry_id::EntryId;
+use super::policy::{Reason, Victim};
 
 const MAX_SAMPLES: usize = 1024;
 const TRANSACTIONS_PER_SAMPLE: usize = 6;

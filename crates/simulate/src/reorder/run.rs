@@ -2,8 +2,9 @@
 
 use std::ops::Range;
 
-use super::recording::Recorder;
-use super::{Buffer, Operation, Recording};
+use super::buffer::Buffer;
+use super::recording::{Recorder, Recording};
+use super::trace::Operation;
 
 /// What an operation or an eviction costs beside visiting one entry, roughly.
 const STEP_WORK: u64 = 16;

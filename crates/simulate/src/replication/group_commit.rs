@@ -1,4 +1,5 @@
-use super::{Trend, TrendRecorder, ratio};
+use super::curve::ratio;
+use super::trend::{Trend, TrendRecorder};
 
 /// Sizes up to this one have a bin each. Above it, each bin is twice as wide as the one before.
 const LARGEST_SINGLE_SIZE: u64 = 8;
@@ -55,6 +56,7 @@ pub enum GroupEvidence {
 
 /// One commit on the source.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[expect(clippy::exhaustive_structs, reason = "released closed")]
 pub struct CommitRecord {
     /// The caller's number for the transaction.
     pub transaction: u64,

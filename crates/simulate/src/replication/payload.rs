@@ -1,5 +1,5 @@
 use super::ranking::Ranking;
-use super::{Trend, TrendRecorder};
+use super::trend::{Trend, TrendRecorder};
 
 /// The curve's thresholds are the powers of two from 64 KiB to 4 GiB.
 const CURVE_EXPONENTS: std::ops::RangeInclusive<u32> = 16..=32;
@@ -25,6 +25,7 @@ impl Default for PayloadSettings {
 
 /// One compressed transaction.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[expect(clippy::exhaustive_structs, reason = "released closed")]
 pub struct PayloadRecord {
     /// The caller's number for the transaction.
     pub transaction: u64,

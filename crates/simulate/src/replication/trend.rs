@@ -1,4 +1,4 @@
-use super::ratio;
+use super::curve::ratio;
 
 const MAX_POINTS: usize = 600;
 

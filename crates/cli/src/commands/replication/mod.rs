@@ -2,18 +2,17 @@ mod tables;
 
 use std::process::ExitCode;
 
-use binlogscope_analyze::replication::{self, LagRequest, ReplicationReport, ReplicationRequest};
-use binlogscope_analyze::typed::parse_size;
-use binlogscope_analyze::{Filter, Result};
+use binlogscope_engine::registry;
+use binlogscope_log::Filter;
+use binlogscope_reports::replication::{LagRequest, ReplicationReport, ReplicationRequest};
 use binlogscope_simulate::replication::{
     BatchSettings, GroupSettings, ParallelResult, ParallelSettings, PayloadSettings, PipelineSettings, Trend,
 };
+use binlogscope_text::{Result, parse_size};
 use serde::Serialize;
 
-use crate::filter::typed;
+use crate::filter::parsed_by;
 use crate::input::{Input, Opened};
-
-const BYTES_PER_MEGABYTE: f64 = 1e6;
 
 #[derive(clap::Subcommand)]
 pub enum Model {
@@ -62,7 +61,7 @@ struct ApplyCosts {
 
 // Nobody who asks about parallel apply means the decoder's threads by --workers.
 #[derive(clap::Args)]
-#[command(mut_arg("workers", |workers| workers.help("The replica's workers, up to 64 [default: 4]")))]
+#[command(mut_arg("workers", |workers| workers.help("The replica's workers [default: 4]")))]
 pub struct ParallelArgs {
     /// Let workers commit in any order, as with replica_preserve_commit_order=OFF
     #[arg(long)]
@@ -84,10 +83,10 @@ pub struct BatchArgs {
     #[command(flatten)]
     costs: ApplyCosts,
     /// The most SQL that is sent at once: the target's max_allowed_packet [default: 64MiB]
-    #[arg(long, value_name = "SIZE", value_parser = typed(parse_size))]
+    #[arg(long, value_name = "SIZE", value_parser = parsed_by(parse_size))]
     batch_size: Option<u64>,
     /// The size of the relay log, whose transactions are merged [default: 250000]
-    #[arg(long, value_name = "SIZE", value_parser = typed(parse_size))]
+    #[arg(long, value_name = "SIZE", value_parser = parsed_by(parse_size))]
     relay_size: Option<u64>,
     #[command(flatten)]
     run: Run,
@@ -96,7 +95,7 @@ pub struct BatchArgs {
 #[derive(clap::Args)]
 pub struct PayloadArgs {
     /// Stream the payloads that inflate to more than this [default: 128MiB]
-    #[arg(long, value_name = "SIZE", value_parser = typed(parse_size))]
+    #[arg(long, value_name = "SIZE", value_parser = parsed_by(parse_size))]
     threshold: Option<u64>,
     #[command(flatten)]
     run: Run,
@@ -114,7 +113,7 @@ pub struct PipelineArgs {
     #[arg(long, value_name = "COUNT", default_value_t = PipelineSettings::default().store_entries)]
     store_entries: u32,
     /// The size from which the store takes no more [default: 16MiB]
-    #[arg(long, value_name = "SIZE", value_parser = typed(parse_size))]
+    #[arg(long, value_name = "SIZE", value_parser = parsed_by(parse_size))]
     store_size: Option<u64>,
     /// How fast the log is received [default: 117]
     #[arg(long, value_name = "MB/S")]
@@ -164,7 +163,7 @@ async fn group_commit(args: GroupArgs) -> Result<ExitCode> {
     (settings.fsync_micros, settings.gap_micros) = (args.fsync_micros, args.gap_micros);
     let opened = args.run.input.open_index().await?;
     let report =
-        replication::group_commit(&opened.log, &opened.host, &request(&opened.filter, settings)).await?;
+        registry::group_commit(&opened.log, &opened.host, &request(&opened.filter, settings)).await?;
     args.run.print(opened, &report, &tables::groups(&report.result))
 }
 
@@ -179,13 +178,13 @@ struct ParallelOutput<'a> {
 
 async fn parallel_apply(mut args: ParallelArgs) -> Result<ExitCode> {
     let mut settings = ParallelSettings::default();
-    settings.workers = args.run.input.workers.take().map_or(settings.workers, u32::from);
+    settings.workers = args.run.input.workers.take().unwrap_or(settings.workers);
     settings.preserve_commit_order = !args.any_commit_order;
     (settings.row_micros, settings.fsync_micros) = (args.costs.row_micros, args.costs.fsync_micros);
     let opened = args.run.input.open_index().await?;
     let Opened { log, host, filter } = &opened;
-    let report = replication::parallel_apply(log, host, &request(filter, settings)).await?;
-    let lag = replication::replica_lag(log, host, &LagRequest { filter: filter.clone() }).await?;
+    let report = registry::parallel_apply(log, host, &request(filter, settings)).await?;
+    let lag = registry::replica_lag(log, host, &LagRequest { filter: filter.clone() }).await?;
     let replica_lag = lag.result.max_transaction.map(|_| &lag);
     if args.run.json {
         host.print_json(&ParallelOutput { report: &report, replica_lag })?;
@@ -206,7 +205,7 @@ async fn batched_apply(args: BatchArgs) -> Result<ExitCode> {
     settings.relay_bytes = args.relay_size.unwrap_or(settings.relay_bytes);
     let opened = args.run.input.open().await?;
     let report =
-        replication::batched_apply(&opened.log, &opened.host, &request(&opened.filter, settings)).await?;
+        registry::batched_apply(&opened.log, &opened.host, &request(&opened.filter, settings)).await?;
     args.run.print(opened, &report, &[tables::batched(&report.result)])
 }
 
@@ -215,7 +214,7 @@ async fn payload_memory(args: PayloadArgs) -> Result<ExitCode> {
     settings.threshold_bytes = args.threshold.unwrap_or(settings.threshold_bytes);
     let opened = args.run.input.open_index().await?;
     let report =
-        replication::payload_memory(&opened.log, &opened.host, &request(&opened.filter, settings)).await?;
+        registry::payload_memory(&opened.log, &opened.host, &request(&opened.filter, settings)).await?;
     let tables = tables::payloads(&opened.log, &report.result);
     args.run.print(opened, &report, &tables)
 }
@@ -230,11 +229,11 @@ async fn staged_pipeline(args: PipelineArgs) -> Result<ExitCode> {
         (args.parse_speed, &mut settings.parse_bytes_per_second),
         (args.sink_speed, &mut settings.sink_bytes_per_second),
     ] {
-        *speed = given.map_or(*speed, |megabytes| megabytes * BYTES_PER_MEGABYTE);
+        *speed = given.map_or(*speed, |megabytes| megabytes * tables::BYTES_PER_MEGABYTE);
     }
     let opened = args.run.input.open().await?;
     let report =
-        replication::staged_pipeline(&opened.log, &opened.host, &request(&opened.filter, settings)).await?;
+        registry::staged_pipeline(&opened.log, &opened.host, &request(&opened.filter, settings)).await?;
     let tables = tables::pipeline(&opened.log, &report.result);
     args.run.print(opened, &report, &tables)
 }

@@ -1,16 +1,16 @@
 //! The models' results for a terminal.
 
-use binlogscope_analyze::Log;
-use binlogscope_analyze::phrase::{decimal, duration, percent};
-use binlogscope_analyze::replication::ReplicationReport;
-use binlogscope_analyze::typed::{format_bytes, format_count};
+use binlogscope_log::Log;
+use binlogscope_reports::replication::ReplicationReport;
 use binlogscope_simulate::replication::{
     BatchedResult, GroupResult, ParallelResult, PayloadResult, PipelineResult,
 };
+use binlogscope_text::{format_bytes, format_count, format_decimal, format_duration, format_share};
 
 use crate::commands::transactions::position;
 use crate::terminal::table;
 
+pub const BYTES_PER_MEGABYTE: f64 = 1e6;
 const TRANSACTIONS_SHOWN: usize = 5;
 
 pub fn report<R>(report: &ReplicationReport<R>, tables: &[String]) -> String {
@@ -29,14 +29,14 @@ fn listing(headings: &[&str], rows: impl ExactSizeIterator<Item = Vec<String>>) 
 pub fn groups(result: &GroupResult) -> Vec<String> {
     let sizes = result.histogram.iter().map(|bin| {
         let size = if bin.min == bin.max { bin.min.to_string() } else { format!("{}-{}", bin.min, bin.max) };
-        vec![size, format_count(bin.groups), percent(bin.groups, result.groups)]
+        vec![size, format_count(bin.groups), format_share(bin.groups, result.groups)]
     });
     let scenarios = result.scenarios.iter().map(|way| {
         vec![
             if way.grouped { "in this log's groups" } else { "one at a time" }.into(),
             if way.engine_synced { "engine and binlog" } else { "binlog alone" }.into(),
-            format!("{:.2}", way.syncs_per_transaction),
-            decimal(way.commits_per_second),
+            format_decimal(way.syncs_per_transaction),
+            format_decimal(way.commits_per_second),
         ]
     });
     let groups = if result.exact { ">Groups" } else { ">Groups (estimated)" };
@@ -47,11 +47,11 @@ pub fn groups(result: &GroupResult) -> Vec<String> {
 
 pub fn parallel(log: &Log, result: &ParallelResult) -> Vec<String> {
     let curve = result.curve.iter().map(|point| {
-        let factor = |gain: f64| format!("{gain:.1}×");
+        let factor = |gain: f64| format!("{}×", format_decimal(gain));
         vec![
             point.workers.to_string(),
             factor(point.ordered),
-            duration(result.one_worker_micros as f64 / point.ordered),
+            format_duration(result.one_worker_micros as f64 / point.ordered),
             point.unordered.map_or("-".into(), factor),
         ]
     });
@@ -60,8 +60,8 @@ pub fn parallel(log: &Log, result: &ParallelResult) -> Vec<String> {
         vec![
             position(log, id),
             format_count(log.record(id).rows),
-            duration(serial.alone_micros as f64),
-            percent(serial.alone_micros, result.apply_micros),
+            format_duration(serial.alone_micros as f64),
+            format_share(serial.alone_micros, result.apply_micros),
         ]
     });
     let curve = table(&[">Workers", ">Speed-up", ">Time to apply", ">Speed-up in any order"], curve);
@@ -79,7 +79,7 @@ pub fn batched(result: &BatchedResult) -> String {
     let rows = ways.map(|(applier, batching, work)| {
         let mut row = vec![applier.into(), batching.into()];
         row.extend([work.statements, work.round_trips, work.commits].map(format_count));
-        row.push(duration(work.total_micros));
+        row.push(format_duration(work.total_micros));
         row
     });
     table(&["Applier", "Batching", ">Statements", ">Round trips", ">Commits", ">Time"], rows)
@@ -104,7 +104,7 @@ pub fn payloads(log: &Log, result: &PayloadResult) -> Vec<String> {
 pub fn pipeline(log: &Log, result: &PipelineResult) -> Vec<String> {
     let curve = result.curve.iter().map(|point| {
         let mut row = vec![point.threads.to_string()];
-        row.extend([point.rows_per_second, point.bytes_per_second / super::BYTES_PER_MEGABYTE].map(decimal));
+        row.extend([point.rows_per_second, point.bytes_per_second / BYTES_PER_MEGABYTE].map(format_decimal));
         let loads = [point.load.receive, point.load.shallow_parse, point.load.row_parse, point.load.sink];
         row.extend(loads.map(|load| format!("{:.0}%", 100.0 * load)));
         row

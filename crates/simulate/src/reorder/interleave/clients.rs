@@ -3,8 +3,8 @@
 use std::collections::VecDeque;
 use std::num::NonZeroUsize;
 
-use super::Script;
-use crate::reorder::Operation;
+use super::script::Script;
+use crate::reorder::trace::Operation;
 
 pub(super) struct Clients {
     count: usize,

@@ -6,33 +6,13 @@ mod times;
 
 use std::num::NonZeroUsize;
 
-use super::Operation;
+pub use script::Ending;
+pub use times::Timing;
+
+use super::trace::Operation;
 use clients::Clients;
 use script::Script;
 use times::Times;
-
-/// How a stretch of the log leaves its transaction.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Ending {
-    /// It commits.
-    Commit,
-    /// It is rolled back.
-    Abort,
-    /// It stays open, as after `XA PREPARE`. A later stretch with the same `txn` may end it.
-    Prepare,
-}
-
-/// When a transaction ran, in any one unit.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Timing {
-    /// When it began.
-    pub start: u64,
-    /// When it ended.
-    pub end: u64,
-    /// No transaction still to be added starts before this. `None` if this is the last.
-    pub next_start: Option<u64>,
-}
 
 enum Order {
     Clients(Clients),

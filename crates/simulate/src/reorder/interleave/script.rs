@@ -2,8 +2,19 @@
 
 use std::collections::VecDeque;
 
-use super::Ending;
-use crate::reorder::Operation;
+use crate::reorder::trace::Operation;
+
+/// How a stretch of the log leaves its transaction.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Ending {
+    /// It commits.
+    Commit,
+    /// It is rolled back.
+    Abort,
+    /// It stays open, as after `XA PREPARE`. A later stretch with the same `txn` may end it.
+    Prepare,
+}
 
 // Any lower word is a change of that cost.
 /// The next changes belong to the next higher subtransaction.

@@ -3,8 +3,20 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use super::{Script, Timing};
-use crate::reorder::Operation;
+use super::script::Script;
+use crate::reorder::trace::Operation;
+
+/// When a transaction ran, in any one unit.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[expect(clippy::exhaustive_structs, reason = "released closed")]
+pub struct Timing {
+    /// When it began.
+    pub start: u64,
+    /// When it ended.
+    pub end: u64,
+    /// No transaction still to be added starts before this. `None` if this is the last.
+    pub next_start: Option<u64>,
+}
 
 /// The time at which a script's operation number `first` happens.
 #[derive(Clone, Copy)]

@@ -2,8 +2,10 @@
 
 use std::collections::BinaryHeap;
 
-use super::{Policy, Reason, Scan, Victim};
-use crate::reorder::{Entries, EntryId};
+use super::scan::Scan;
+use super::victim::{Policy, Reason, Victim};
+use crate::reorder::entries::Entries;
+use crate::reorder::entry_id::EntryId;
 
 /// Evicts largest first until a set share of the limit is free. One scan ranks the victims of a whole batch.
 #[derive(Debug)]

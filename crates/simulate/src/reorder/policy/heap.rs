@@ -1,7 +1,8 @@
 //! The pairing heap of PostgreSQL 17. It links and merges in the same order, so that ties fall the same way.
 
-use super::{Policy, Reason, Victim};
-use crate::reorder::{Entries, EntryId};
+use super::victim::{Policy, Reason, Victim};
+use crate::reorder::entries::Entries;
+use crate::reorder::entry_id::EntryId;
 
 #[derive(Clone, Copy, Debug, Default)]
 struct Node {

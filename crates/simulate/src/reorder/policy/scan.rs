@@ -1,7 +1,8 @@
 //! Policies that search the table of all entries.
 
-use super::{Policy, Reason, Victim};
-use crate::reorder::{Entries, EntryId};
+use super::victim::{Policy, Reason, Victim};
+use crate::reorder::entries::Entries;
+use crate::reorder::entry_id::EntryId;
 
 /// Largest first, by a linear search of all entries, empty ones included: PostgreSQL 16 and older.
 #[derive(Debug, Default)]

@@ -1,8 +1,9 @@
 //! The first proposal on pgsql-hackers for replacing the scan.
 
-use super::{Policy, Reason, Victim};
+use super::victim::{Policy, Reason, Victim};
+use crate::reorder::entries::Entries;
+use crate::reorder::entry_id::EntryId;
 use crate::reorder::list::List;
-use crate::reorder::{Entries, EntryId};
 
 /// Takes the head of one of three lists: the entries above a tenth of the limit; else the top-level
 /// transactions by age, if the oldest has anything in memory; else the entries with changes in memory.

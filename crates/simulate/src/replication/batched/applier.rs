@@ -1,4 +1,27 @@
-use super::{ApplyWork, BatchSettings, RowOperation, RowsRecord, StreamEvent};
+use super::input::{BatchSettings, RowOperation, RowsRecord, StreamEvent};
+
+/// What an applier asks of its target.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "camelCase"))]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[non_exhaustive]
+pub struct ApplyWork {
+    /// Statements, not counting each transaction's begin, position update and commit.
+    pub statements: u64,
+    /// Round trips.
+    pub round_trips: u64,
+    /// Commits.
+    pub commits: u64,
+    /// The time spent in round trips.
+    pub network_micros: f64,
+    /// The time spent on statements and rows.
+    pub execution_micros: f64,
+    /// The time spent in commits.
+    pub commit_micros: f64,
+    /// The sum of the three.
+    pub total_micros: f64,
+}
 
 const BEGIN_BYTES: u64 = "begin;".len() as u64;
 const SET_CHECKS_BYTES: u64 = "set @@session.foreign_key_checks=1".len() as u64;

@@ -5,7 +5,8 @@ mod serial;
 pub use dependency::Dependency;
 pub use serial::SerialTransaction;
 
-use super::{Trend, TrendRecorder, curve_through, ratio};
+use super::curve::{curve_through, ratio};
+use super::trend::{Trend, TrendRecorder};
 use dependency::Tracker;
 use replica::{Job, Replica};
 use serial::SerialTime;
@@ -45,6 +46,7 @@ impl Default for ParallelSettings {
 
 /// One transaction that a replica has to apply.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[expect(clippy::exhaustive_structs, reason = "released closed")]
 pub struct ApplyRecord {
     /// The caller's number for the transaction.
     pub transaction: u64,

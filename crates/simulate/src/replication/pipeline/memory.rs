@@ -1,7 +1,7 @@
 use std::collections::VecDeque;
 
+use super::input::{EntryKind, EntryRecord, PipelineSettings};
 use super::stages::Slot;
-use super::{EntryKind, EntryRecord, PipelineSettings};
 
 /// The sink hands entries to the store at the end of a transaction, or when it has this many.
 const FLUSH_ENTRIES: u64 = 1024;

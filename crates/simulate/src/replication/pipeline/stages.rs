@@ -1,7 +1,7 @@
 use std::collections::VecDeque;
 
-use super::{PipelineSettings, SlotRecord};
-use crate::replication::ratio;
+use super::input::{PipelineSettings, SlotRecord};
+use crate::replication::curve::ratio;
 
 /// A stage that is busy for this share of the time sets the pace.
 const SATURATED: f64 = 0.8;

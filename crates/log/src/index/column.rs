@@ -1,0 +1,222 @@
+//! A column of numbers that takes a byte or two per value.
+//!
+//! Neighbouring transactions have close offsets, times and sizes, so each block stores its least value and the
+//! distances from it in the narrowest integer that holds them. Blocks also keep any one allocation small.
+
+use super::selection::Selection;
+
+const BLOCK_BITS: usize = 10;
+const BLOCK: usize = 1 << BLOCK_BITS;
+
+#[derive(Debug)]
+enum Distances {
+    Zero,
+    U8(Box<[u8; BLOCK]>),
+    U16(Box<[u16; BLOCK]>),
+    U32(Box<[u32; BLOCK]>),
+    U64(Box<[u64; BLOCK]>),
+}
+
+/// What some values add up to, and their bounds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Stats {
+    /// Wraps around, as that of times may.
+    pub sum: u64,
+    pub least: u64,
+    pub most: u64,
+}
+
+impl Stats {
+    const EMPTY: Self = Self { sum: 0, least: u64::MAX, most: 0 };
+
+    #[inline(always)]
+    fn and(self, other: Self) -> Self {
+        let (least, most) = (self.least.min(other.least), self.most.max(other.most));
+        Self { sum: self.sum.wrapping_add(other.sum), least, most }
+    }
+
+    #[inline(always)]
+    fn and_value(self, value: u64) -> Self {
+        self.and(Self { sum: value, least: value, most: value })
+    }
+}
+
+#[derive(Debug)]
+struct Block {
+    stats: Stats,
+    /// The bitwise OR of its values, which none of them exceeds.
+    bits: u64,
+    distances: Distances,
+}
+
+impl Block {
+    fn of(values: &[u64]) -> Self {
+        let bits = values.iter().fold(0, |bits, value| bits | value);
+        let stats @ Stats { least, most, .. } = values.iter().copied().fold(Stats::EMPTY, Stats::and_value);
+        macro_rules! narrowed {
+            ($width:ty) => {
+                Box::new(std::array::from_fn(|at| (values[at] - least) as $width))
+            };
+        }
+        let distances = match most - least {
+            0 => Distances::Zero,
+            1..=0xFF => Distances::U8(narrowed!(u8)),
+            0x100..=0xFFFF => Distances::U16(narrowed!(u16)),
+            0x1_0000..=0xFFFF_FFFF => Distances::U32(narrowed!(u32)),
+            _ => Distances::U64(narrowed!(u64)),
+        };
+        Self { stats, bits, distances }
+    }
+
+    fn unpack(&self, values: &mut [u64; BLOCK]) {
+        fn widen<T: Copy + Into<u64>>(least: u64, distances: &[T; BLOCK], values: &mut [u64; BLOCK]) {
+            values.iter_mut().zip(distances).for_each(|(value, &distance)| *value = least + distance.into());
+        }
+        let least = self.stats.least;
+        match &self.distances {
+            Distances::Zero => values.fill(least),
+            Distances::U8(distances) => widen(least, distances, values),
+            Distances::U16(distances) => widen(least, distances, values),
+            Distances::U32(distances) => widen(least, distances, values),
+            Distances::U64(distances) => widen(least, distances, values),
+        }
+    }
+}
+
+#[derive(Debug, Default)]
+pub struct Column {
+    blocks: Vec<Block>,
+    /// The values after the last full block.
+    tail: Vec<u64>,
+}
+
+impl Column {
+    pub(crate) fn len(&self) -> usize {
+        self.blocks.len() * BLOCK + self.tail.len()
+    }
+
+    #[inline(always)]
+    pub fn push(&mut self, value: u64) {
+        self.tail.push(value);
+        if self.tail.len() == BLOCK {
+            self.seal();
+        }
+    }
+
+    #[inline(never)]
+    fn seal(&mut self) {
+        self.blocks.push(Block::of(&self.tail));
+        self.tail.clear();
+    }
+
+    #[inline(always)]
+    pub fn get(&self, index: usize) -> u64 {
+        let at = index % BLOCK;
+        let Some(block) = self.blocks.get(index >> BLOCK_BITS) else { return self.tail[at] };
+        block.stats.least
+            + match &block.distances {
+                Distances::Zero => 0,
+                Distances::U8(distances) => distances[at].into(),
+                Distances::U16(distances) => distances[at].into(),
+                Distances::U32(distances) => distances[at].into(),
+                Distances::U64(distances) => distances[at],
+            }
+    }
+
+    #[inline(never)]
+    fn unpack(&self, block: usize, values: &mut [u64; BLOCK]) {
+        match self.blocks.get(block) {
+            Some(block) => block.unpack(values),
+            None => values[..self.tail.len()].copy_from_slice(&self.tail),
+        }
+    }
+
+    pub fn scan(&self) -> Scan<'_> {
+        Scan { column: self, block: usize::MAX, values: Box::new([0; BLOCK]) }
+    }
+
+    /// Of the selected values. A block that is selected whole is not looked into.
+    pub fn stats(&self, selection: &Selection) -> Stats {
+        let mut scan = self.scan();
+        (0..=self.blocks.len()).fold(Stats::EMPTY, |stats, at| {
+            let ids = selection.ids_in_words(at * BLOCK..(at + 1) * BLOCK);
+            match self.blocks.get(at) {
+                Some(block) if ids.len() == BLOCK => stats.and(block.stats),
+                _ => ids.map(|id| scan.get(id)).fold(stats, Stats::and_value),
+            }
+        })
+    }
+
+    /// The selected ids whose value is at least this.
+    pub fn at_least(&self, selection: &Selection, least: u64) -> impl Iterator<Item = usize> {
+        self.matching(selection, move |value| value >= least)
+    }
+
+    /// The selected ids whose value passes a test. A block is skipped if the OR of its values fails, so a value
+    /// that passes must still pass with more bits set.
+    pub fn matching(
+        &self,
+        selection: &Selection,
+        test: impl Fn(u64) -> bool + Copy,
+    ) -> impl Iterator<Item = usize> {
+        let blocks = (0..=self.blocks.len())
+            .filter(move |&at| self.blocks.get(at).is_none_or(|block| test(block.bits)));
+        blocks
+            .flat_map(|at| selection.ids_in_words(at * BLOCK..(at + 1) * BLOCK))
+            .filter(move |&id| test(self.get(id)))
+    }
+
+    /// An absent value is stored as 0 and a present one as its successor.
+    #[inline]
+    pub fn push_optional(&mut self, value: Option<u64>) {
+        self.push(value.map_or(0, |value| value.saturating_add(1)));
+    }
+
+    #[inline]
+    pub fn get_optional(&self, index: usize) -> Option<u64> {
+        self.get(index).checked_sub(1)
+    }
+}
+
+/// Reads a column at rising places, several times as fast as [`Column::get`]: it unpacks each block once.
+pub struct Scan<'a> {
+    column: &'a Column,
+    block: usize,
+    values: Box<[u64; BLOCK]>,
+}
+
+impl Scan<'_> {
+    #[inline(always)]
+    pub fn get(&mut self, index: usize) -> u64 {
+        if index >> BLOCK_BITS != self.block {
+            self.block = index >> BLOCK_BITS;
+            self.column.unpack(self.block, &mut self.values);
+        }
+        self.values[index % BLOCK]
+    }
+
+    #[inline(always)]
+    pub fn get_optional(&mut self, index: usize) -> Option<u64> {
+        self.get(index).checked_sub(1)
+    }
+}
+
+#[test]
+fn every_width_returns_what_was_pushed() {
+    let spreads = [0, 0xFF, 0x100, 0xFFFF, 0x1_0000, 0xFFFF_FFFF, 1 << 32, u64::MAX - 7];
+    let value = |index: usize| {
+        7 + spreads[index / BLOCK % spreads.len()] / (1 + index as u64 % 3) * (index as u64 % 2)
+    };
+    let mut column = Column::default();
+    (0..BLOCK * spreads.len() + 5).for_each(|index| column.push(value(index)));
+    assert_eq!(column.len(), BLOCK * spreads.len() + 5);
+    assert!((0..column.len()).all(|index| column.get(index) == value(index)));
+    let mut scan = column.scan();
+    assert!((0..column.len()).all(|index| scan.get(index) == value(index)));
+    let ids = BLOCK + 9..column.len() - 1;
+    let stats = ids.clone().map(value).fold(Stats::EMPTY, Stats::and_value);
+    assert_eq!(column.stats(&Selection::of_range(ids.clone())), stats);
+    assert!(
+        column.at_least(&Selection::of_range(ids.clone()), 300).eq(ids.filter(|&index| value(index) >= 300))
+    );
+}

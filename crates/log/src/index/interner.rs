@@ -1,0 +1,35 @@
+use std::hash::Hash;
+
+use rustc_hash::FxHashMap;
+
+/// Numbers distinct values in the order that they are first seen.
+#[derive(Clone, Debug)]
+pub struct Interner<T> {
+    pub values: Vec<T>,
+    numbers: FxHashMap<T, u32>,
+}
+
+impl<T> Default for Interner<T> {
+    fn default() -> Self {
+        Self { values: Vec::new(), numbers: FxHashMap::default() }
+    }
+}
+
+impl<T: Clone + Eq + Hash> Interner<T> {
+    pub fn find(&self, value: &T) -> Option<u32> {
+        self.numbers.get(value).copied()
+    }
+
+    #[inline]
+    pub fn number(&mut self, value: &T) -> u32 {
+        if self.values.last() == Some(value) {
+            return self.values.len() as u32 - 1;
+        }
+        self.find(value).unwrap_or_else(|| {
+            let number = self.values.len() as u32;
+            self.numbers.insert(value.clone(), number);
+            self.values.push(value.clone());
+            number
+        })
+    }
+}

@@ -1,0 +1,181 @@
+use std::cell::{OnceCell, RefCell};
+use std::ops::Range;
+use std::rc::Rc;
+
+use binlogscope_decode::pipeline::FractionalDigits;
+use binlogscope_decode::{Event, GtidSet, TableMap};
+use binlogscope_schema::{Catalog, Ddl};
+use binlogscope_text::{Error, Result};
+use rustc_hash::FxHashSet;
+use serde::{Deserialize, Serialize};
+
+use crate::file::LogFile;
+use crate::filter::Filter;
+use crate::index::{Flags, Index, Position, Record, Selection, SortKey, TableChanges, Window};
+use crate::problem::Problem;
+use crate::profile::Profile;
+use crate::select::{by_transaction, retain_by_changes};
+use crate::source::Source;
+use crate::xa::XaStep;
+
+const SELECTIONS_KEPT: usize = 4;
+
+/// A filter, a sort key, and whether it descends.
+type Order = (Filter, SortKey, bool);
+
+/// One or more files, opened as one timeline. Its transactions are the sound ones, with ids from 0 in log order.
+#[derive(Default)]
+pub struct Log {
+    /// In timeline order.
+    pub files: Vec<LogFile>,
+    /// Every distinct table map.
+    pub maps: Vec<TableMap>,
+    /// In log order, as are the next two.
+    pub ddl: Vec<Ddl>,
+    pub xa_steps: Vec<XaStep>,
+    pub rolled_back_events: Vec<RolledBackEvents>,
+    pub catalog: Catalog,
+    /// Damage and unreadable files.
+    pub problems: Vec<Problem>,
+    /// What is worth knowing of a sound log.
+    pub notices: Vec<Problem>,
+    /// How many events there are of each type code, in sound transactions and between them.
+    pub event_counts: Vec<u64>,
+    pub profile: Profile,
+    pub index: Index,
+    /// For each of `maps`, the first map of a table of the same name.
+    pub(crate) table_of_map: Vec<u32>,
+    pub(crate) fractional_digits: FractionalDigits,
+    /// Kept, as are the sums of each table over all transactions, because every summary needs them.
+    all_gtids: OnceCell<(GtidSet, usize)>,
+    pub(crate) all_tables: OnceCell<Vec<(TableChanges, usize)>>,
+    /// The latest filters with their answers, since every view asks with the same few.
+    selections: RefCell<Vec<(Filter, Rc<Selection>)>>,
+    /// The ranks around the last sorted page, so that scrolling needs no pass over the index.
+    sorted: RefCell<Option<(Order, Window)>>,
+}
+
+/// Orders the events of one transaction, inside a payload or not.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct EventPlace {
+    pub offset: u64,
+    pub inner_offset: Option<u64>,
+}
+
+impl EventPlace {
+    pub fn of(event: &Event) -> Self {
+        Self { offset: event.offset, inner_offset: event.inner_offset }
+    }
+}
+
+/// The events from a SAVEPOINT to the ROLLBACK TO that undid them. Those of one transaction do not overlap.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct RolledBackEvents {
+    pub transaction: usize,
+    pub events: Range<EventPlace>,
+}
+
+impl Log {
+    /// The number of transactions.
+    pub fn len(&self) -> usize {
+        self.index.len()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    #[inline(always)]
+    pub fn record(&self, id: usize) -> Record {
+        self.index.record(id)
+    }
+
+    #[inline]
+    pub fn flags(&self, id: usize) -> Flags {
+        self.index.flags(id)
+    }
+
+    /// A transaction's rows by table map, in the order of their first rows event.
+    #[inline]
+    pub fn table_changes(&self, id: usize) -> impl Iterator<Item = TableChanges> {
+        self.index.table_changes.of(id)
+    }
+
+    /// Where a transaction's last event ends. In relay logs that may be a later file.
+    pub fn end(&self, id: usize) -> Position {
+        self.index.end(id)
+    }
+
+    /// The ids of the transactions that start in a file.
+    pub fn ids_in(&self, file: usize) -> Range<usize> {
+        self.index.ids_in(file)
+    }
+
+    /// The stretches that could not be read, each with its cause.
+    pub fn skipped(&self) -> impl Iterator<Item = (Range<Position>, &Problem)> {
+        self.problems.iter().filter_map(|problem| {
+            let file = self.files.iter().position(|file| Some(&file.name) == problem.file.as_ref())?;
+            let at = |offset: Option<u64>| Position { file, offset: offset.unwrap_or(problem.offset) };
+            Some((at(problem.start_offset)..at(problem.end_offset), problem))
+        })
+    }
+
+    /// The ids of the transactions that come first after such a stretch.
+    pub fn after_damage(&self) -> FxHashSet<usize> {
+        self.skipped().map(|(stretch, _)| self.index.first_from(stretch.start)).collect()
+    }
+
+    /// The selection of one transaction, if the log has it.
+    pub fn select_one(&self, id: usize) -> Result<Selection> {
+        if id >= self.len() {
+            return Err(Error::not_found(format!("the log has no transaction with the id {id}")));
+        }
+        Ok(Selection::of_range(id..id + 1))
+    }
+
+    /// The transactions that pass.
+    pub fn select(&self, filter: &Filter) -> Result<Rc<Selection>> {
+        let mut known = self.selections.borrow_mut();
+        if let Some((_, selection)) = known.iter().find(|(known, _)| known == filter) {
+            return Ok(selection.clone());
+        }
+        let mut selection = by_transaction(&self.index, self.files.len().saturating_sub(1), filter)?;
+        if !filter.keeps_transactions_whole() {
+            retain_by_changes(&self.index, &self.maps, &self.ddl, &mut selection, filter);
+        }
+        known.insert(0, (filter.clone(), Rc::new(selection)));
+        known.truncate(SELECTIONS_KEPT);
+        Ok(known[0].1.clone())
+    }
+
+    /// The ids at these ranks among the transactions that pass. Ties stay in log order.
+    pub fn ranked(&self, order: Order, ranks: Range<usize>) -> Result<Vec<usize>> {
+        let (selection, (_, sort, descending)) = (self.select(&order.0)?, &order);
+        if *sort == SortKey::Position || ranks.is_empty() {
+            let first = if *descending { selection.len() - ranks.end } else { ranks.start };
+            let mut ids: Vec<usize> = selection.ids().skip(first).take(ranks.len()).collect();
+            if *descending {
+                ids.reverse();
+            }
+            return Ok(ids);
+        }
+        let (value, mut sorted) = (self.index.order(*sort, *descending), self.sorted.borrow_mut());
+        sorted.take_if(|(known, window)| *known != order || window.get(&ranks).is_none());
+        let (_, window) = sorted.get_or_insert_with(|| (order, Window::around(&selection, &ranks, value)));
+        Ok(window.get(&ranks).unwrap_or_default().iter().map(|&(_, id)| id).collect())
+    }
+
+    /// The set of all GTIDs, and how many transactions have one.
+    pub fn all_gtids(&self) -> &(GtidSet, usize) {
+        self.all_gtids.get_or_init(|| {
+            let mut sources = self.index.gtid_source.scan();
+            let count = (0..self.len()).filter(|&id| sources.get_optional(id).is_some()).count();
+            (self.index.gtid_set(&Selection::of_range(0..self.len())), count)
+        })
+    }
+
+    /// Reads one of [`files`](Self::files) again.
+    pub fn source(&self, file: usize) -> Source {
+        Source::new(self.files[file].source, self.files[file].wrapper)
+    }
+}

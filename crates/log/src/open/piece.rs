@@ -1,0 +1,127 @@
+//! What a worker sends to the index about one job.
+
+use binlogscope_decode::{Format, GtidSource, XaId};
+use binlogscope_schema::Ddl;
+use binlogscope_text::Error;
+use serde::{Deserialize, Serialize};
+
+use crate::index::{Flags, TableChanges};
+use crate::log::EventPlace;
+use crate::xa::XaAction;
+
+/// Its parts refer to maps, GTID sources and databases by their place in its own lists.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct IndexPiece {
+    pub(super) entries: Vec<Entry>,
+    pub(super) parts: Vec<Part>,
+    pub(super) tables: Vec<TableChanges>,
+    pub(super) maps: Vec<MapBytes>,
+    pub(super) gtid_sources: Vec<GtidSource>,
+    pub(super) schemas: Vec<String>,
+    /// The type code of each event of its parts.
+    #[serde(with = "serde_bytes")]
+    pub(super) event_types: Vec<u8>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(super) struct MapBytes {
+    #[serde(with = "serde_bytes")]
+    pub description: Vec<u8>,
+    pub mariadb: bool,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) enum Entry {
+    Begin(u64),
+    /// The next of the piece's parts.
+    Part,
+    Mark(Box<Mark>),
+    End,
+    Damage(Error),
+    /// An event that is in no group.
+    Ungrouped {
+        code: u8,
+        offset: u64,
+        end: u64,
+        fact: Box<FileFact>,
+    },
+}
+
+/// The sums over some events of the open group.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub(super) struct Part {
+    pub gtid: Option<GtidFacts>,
+    pub end: u64,
+    pub bytes: u64,
+    pub uncompressed_bytes: u64,
+    pub payload_bytes: u64,
+    pub events: u64,
+    /// How many of the piece's changed tables are this part's.
+    pub tables: u32,
+    pub flags: Flags,
+    pub times: Times,
+    pub thread_id: Option<u32>,
+    pub schema: Option<u32>,
+}
+
+/// What the event headers say about time, in seconds since 1970.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub(super) struct Times {
+    /// 0 if no event had a time.
+    pub first: u32,
+    pub last: u32,
+    /// The latest end of a statement that says how long it ran.
+    pub statement_end: u32,
+}
+
+impl Times {
+    #[inline]
+    pub fn add(&mut self, other: Self) {
+        if self.first == 0 || (1..self.first).contains(&other.first) {
+            self.first = other.first;
+        }
+        self.last = self.last.max(other.last);
+        self.statement_end = self.statement_end.max(other.statement_end);
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub(super) struct GtidFacts {
+    /// The source and the number.
+    pub gtid: Option<(u32, u64)>,
+    pub flags: u8,
+    pub last_committed: Option<u64>,
+    pub sequence_number: Option<u64>,
+    pub time: Option<u64>,
+    pub original_time: Option<u64>,
+    pub commit_id: Option<u64>,
+}
+
+/// A rare event of the open group.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) enum Mark {
+    Ddl(Ddl),
+    Xa(XaId, XaAction),
+    Savepoint(String, EventPlace),
+    RollbackTo(String, EventPlace),
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) enum FileFact {
+    Description {
+        server_version: String,
+        server_id: u32,
+        format: Format,
+        in_use: bool,
+        relay: bool,
+    },
+    /// The set, as text.
+    PreviousGtids(String),
+    Rotate {
+        next: String,
+        server_id: u32,
+    },
+    Stop,
+    Incident(String),
+    Nothing,
+}

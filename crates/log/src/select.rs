@@ -1,0 +1,112 @@
+//! Applies a filter to the index.
+
+use binlogscope_decode::{GtidSet, Operation, TableMap};
+use binlogscope_schema::Ddl;
+use binlogscope_text::Result;
+
+use crate::filter::{Filter, FilterOperation, SizeRange};
+use crate::index::{Flag, Index, MAP_BITS, Position, Selection, TableChanges, map_bit};
+
+/// Which rows a filter lets pass, by table map and operation.
+pub struct RowScope {
+    pub(crate) maps: Vec<bool>,
+    operations: [bool; 3],
+}
+
+impl RowScope {
+    pub fn new(maps: &[TableMap], filter: &Filter) -> Self {
+        let operations = [Operation::Insert, Operation::Update, Operation::Delete];
+        Self {
+            maps: maps.iter().map(|map| filter.admits_table(&map.schema, &map.name)).collect(),
+            operations: operations.map(|operation| filter.admits_operation(operation)),
+        }
+    }
+
+    /// The changes that pass, if any do.
+    #[inline]
+    pub fn narrow(&self, mut changes: TableChanges) -> Option<TableChanges> {
+        let counts = [&mut changes.inserted, &mut changes.updated, &mut changes.deleted];
+        counts.into_iter().zip(self.operations).for_each(|(count, passes)| *count *= u64::from(passes));
+        (self.maps[changes.map as usize] && changes.rows() > 0).then_some(changes)
+    }
+}
+
+/// All but the filter's databases, tables and operations.
+pub(crate) fn by_transaction(index: &Index, last_file: usize, filter: &Filter) -> Result<Selection> {
+    let first_from = |file, offset| index.first_from(Position { file, offset });
+    let mut ids = filter.start_position.map_or(0, |offset| first_from(0, offset))
+        ..filter.stop_position.map_or(index.len(), |offset| first_from(last_file, offset));
+    if let Some(id) = filter.transaction {
+        ids = ids.start.max(id)..ids.end.min(id.saturating_add(1));
+    }
+    let mut selection = Selection::of_range(ids);
+
+    if filter.start_time.is_some() || filter.stop_time.is_some() {
+        let times = filter.start_time.unwrap_or(0)..filter.stop_time.unwrap_or(u64::MAX);
+        let mut scan = index.time.scan();
+        selection.retain(|id| times.contains(&scan.get(id)));
+    }
+    if let Some(SizeRange { metric, min, max }) = filter.size {
+        let (mut scan, sizes) = (index.column(metric).scan(), min.unwrap_or(0)..=max.unwrap_or(u64::MAX));
+        selection.retain(|id| sizes.contains(&scan.get(id)));
+    }
+    if let Some(set) = Filter::gtids(&filter.include_gtids)? {
+        retain_by_gtid(index, &mut selection, &set, true);
+    }
+    if let Some(set) = Filter::gtids(&filter.exclude_gtids)? {
+        retain_by_gtid(index, &mut selection, &set, false);
+    }
+    Ok(selection)
+}
+
+fn retain_by_gtid(index: &Index, selection: &mut Selection, set: &GtidSet, inside: bool) {
+    let mut runs = vec![Vec::new(); index.gtid_sources.values.len()];
+    for (source, run) in set.runs() {
+        if let Some(number) = index.gtid_sources.find(&source) {
+            runs[number as usize].push(run);
+        }
+    }
+    selection.retain(|id| {
+        let found = index.gtid_source.get_optional(id).is_some_and(|source| {
+            let (runs, number) = (&runs[source as usize], index.gtid_number.get(id));
+            runs.get(runs.partition_point(|run| *run.end() < number)).is_some_and(|run| run.contains(&number))
+        });
+        found == inside
+    });
+}
+
+pub(crate) fn retain_by_changes(
+    index: &Index,
+    maps: &[TableMap],
+    ddl: &[Ddl],
+    selection: &mut Selection,
+    filter: &Filter,
+) {
+    let scope = RowScope::new(maps, filter);
+    let ddl: Vec<usize> =
+        ddl.iter().filter(|ddl| filter.admits_ddl(ddl)).map(|ddl| ddl.transaction).collect();
+    // As in mysqlbinlog, a statement belongs to its default database. Its tables are not known.
+    let by_statement = |schema: &String| {
+        filter.admits_operation(FilterOperation::Statement) && filter.admits_table(schema, "")
+    };
+    let schemas: Vec<bool> = index.schemas.values.iter().map(by_statement).collect();
+    let named = (0..maps.len()).filter(|&map| scope.maps[map]);
+    let wanted = named.fold(0, |bits, map| bits | map_bit(map));
+    let bits_decide = maps.len() <= MAP_BITS && scope.operations == [true; 3];
+    let (mut bits, mut tables) = (index.table_changes.map_bits.scan(), index.table_changes.scan());
+    let mut default_schemas = index.schema.scan();
+    selection.retain(|id| {
+        let mut has_rows = bits.get(id) & wanted != 0;
+        if !bits_decide && has_rows {
+            let mut places = tables.places(id);
+            has_rows = places
+                .any(|at| scope.maps[tables.map(at) as usize] && scope.narrow(tables.get(at)).is_some());
+        }
+        // Without a branch on `has_rows`, which the processor cannot predict.
+        has_rows
+            | default_schemas.get_optional(id).is_some_and(|schema| {
+                (schemas[schema as usize] && index.flags(id).has(Flag::Statements))
+                    || ddl.binary_search(&id).is_ok()
+            })
+    });
+}

@@ -1,0 +1,57 @@
+//! What the chosen transactions do to each table.
+
+use binlogscope_text::Result;
+use serde::Serialize;
+use ts_rs::TS;
+
+use crate::filter::Filter;
+use crate::index::{Selection, TableChanges};
+use crate::log::Log;
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, TS)]
+pub struct TableSummary {
+    pub schema: String,
+    pub name: String,
+    pub inserted: u64,
+    pub updated: u64,
+    pub deleted: u64,
+    /// Of the row images, inflated.
+    pub bytes: u64,
+    pub transactions: usize,
+}
+
+/// The tables that the filter names, or all, with their rows in the chosen transactions. The largest first.
+pub fn table_summaries(log: &Log, filter: &Filter) -> Result<Vec<TableSummary>> {
+    // Names alone choose every transaction of the tables that they name.
+    let sums = if (Filter { databases: None, tables: None, ..filter.clone() }) == Filter::default() {
+        log.all_tables.get_or_init(|| sums(log, &Selection::of_range(0..log.len())))
+    } else {
+        &sums(log, &*log.select(filter)?)
+    };
+    let mut tables = Vec::new();
+    for (map, &(TableChanges { inserted, updated, deleted, bytes, .. }, transactions)) in
+        log.maps.iter().zip(sums)
+    {
+        if transactions > 0 && filter.admits_table(&map.schema, &map.name) {
+            let (schema, name) = (map.schema.clone(), map.name.clone());
+            tables.push(TableSummary { schema, name, inserted, updated, deleted, bytes, transactions });
+        }
+    }
+    tables.sort_unstable_by(|a, b| (b.bytes, &a.schema, &a.name).cmp(&(a.bytes, &b.schema, &b.name)));
+    Ok(tables)
+}
+
+/// Each table's changes and its number of transactions, at the place of its first map.
+fn sums(log: &Log, selection: &Selection) -> Vec<(TableChanges, usize)> {
+    let mut sums = vec![(TableChanges::default(), 0); log.maps.len()];
+    let (mut last_counted, mut scan) = (vec![usize::MAX; log.maps.len()], log.index.table_changes.scan());
+    for id in selection.ids() {
+        for at in scan.places(id) {
+            let changes = scan.get(at);
+            let table = log.table_of_map[changes.map as usize] as usize;
+            sums[table].0.add(&changes);
+            sums[table].1 += usize::from(std::mem::replace(&mut last_counted[table], id) != id);
+        }
+    }
+    sums
+}

@@ -1,0 +1,81 @@
+//! A transaction as the user sees it.
+
+use serde::Serialize;
+use ts_rs::TS;
+
+use crate::index::{Flag, TableChanges};
+use crate::log::Log;
+
+/// A transaction's rows in one table.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, TS)]
+pub struct TransactionTable {
+    pub schema: String,
+    pub name: String,
+    pub inserted: u64,
+    pub updated: u64,
+    pub deleted: u64,
+    /// Of the row images, inflated.
+    pub bytes: u64,
+}
+
+/// An event group.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct Transaction {
+    /// Its place among the log's sound transactions, from 0.
+    pub id: usize,
+    pub file: String,
+    pub offset: u64,
+    /// Its length in the file.
+    pub bytes: u64,
+    /// The same, with whatever is compressed counted at its inflated size.
+    pub uncompressed_bytes: u64,
+    pub gtid: Option<String>,
+    pub rows: u64,
+    /// When it committed, in microseconds since 1970.
+    pub time: u64,
+    /// From its first statement to its commit. The log has this in whole seconds only.
+    pub duration_micros: u64,
+    pub events: u64,
+    pub traits: Vec<Flag>,
+    pub tables: Vec<TransactionTable>,
+}
+
+impl Transaction {
+    pub fn of(log: &Log, id: usize) -> Self {
+        let record = log.record(id);
+        let mut tables: Vec<_> = log.table_changes(id).collect();
+        // A table has several maps if its definition or the logged metadata changed within the transaction.
+        tables.sort_by_key(|changes| log.table_of_map[changes.map as usize]);
+        tables.dedup_by(|later, kept| {
+            let same = log.table_of_map[later.map as usize] == log.table_of_map[kept.map as usize];
+            same.then(|| kept.add(later)).is_some()
+        });
+        let tables = tables.into_iter().map(|changes| {
+            let map = &log.maps[changes.map as usize];
+            let TableChanges { inserted, updated, deleted, bytes, .. } = changes;
+            TransactionTable {
+                schema: map.schema.clone(),
+                name: map.name.clone(),
+                inserted,
+                updated,
+                deleted,
+                bytes,
+            }
+        });
+        Self {
+            id,
+            file: log.files[record.start.file].name.clone(),
+            offset: record.start.offset,
+            bytes: record.bytes,
+            uncompressed_bytes: record.uncompressed_bytes,
+            gtid: record.gtid.map(|gtid| gtid.to_string()),
+            rows: record.rows,
+            time: record.time,
+            duration_micros: record.duration_micros,
+            events: record.events,
+            traits: record.flags.iter().collect(),
+            tables: tables.collect(),
+        }
+    }
+}

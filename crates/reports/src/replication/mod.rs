@@ -1,0 +1,20 @@
+//! Feeds a log to the replication models, and puts their results into words.
+
+mod batched;
+mod groups;
+mod lag;
+mod model;
+mod parallel;
+mod payload;
+mod pipeline;
+mod row_sizes;
+mod steps;
+
+pub use batched::batched_apply;
+pub use groups::{CommitGroups, commit_groups, group_commit};
+pub use lag::{LagRequest, replica_lag};
+pub use model::{ReplicationReport, ReplicationRequest};
+pub use parallel::parallel_apply;
+pub use payload::payload_memory;
+pub use pipeline::staged_pipeline;
+pub use steps::StepsTask;

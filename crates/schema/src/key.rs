@@ -1,0 +1,108 @@
+//! Reads keys and constraints.
+
+use crate::definition::{Key, KeyKind, MAX_KEY_PARTS, Reference};
+use crate::parser::Parser;
+
+pub(crate) enum Constraint {
+    Key(Key),
+    Reference(Reference),
+    /// A CHECK or a period, which row images do not show.
+    Other,
+}
+
+const OPENINGS: &[&str] = &["PRIMARY", "UNIQUE", "FOREIGN", "CHECK", "KEY", "INDEX", "FULLTEXT", "SPATIAL"];
+
+pub(crate) fn at_constraint(parser: &Parser) -> bool {
+    parser.at("CONSTRAINT")
+        || parser.at_any(OPENINGS)
+        // These two are not reserved, so they can also be a column's name.
+        || parser.clone().take_any(&["PERIOD FOR", "VECTOR KEY", "VECTOR INDEX", "VECTOR ("])
+}
+
+/// Reads a key or constraint up to the comma or parenthesis that ends it.
+pub(crate) fn constraint(parser: &mut Parser) -> Option<Constraint> {
+    let mut name = String::new();
+    if parser.take("CONSTRAINT") {
+        parser.take("IF NOT EXISTS");
+        if !parser.at_any(OPENINGS) {
+            name = parser.name()?;
+        }
+    }
+    let constraint = if parser.at_any(&["CHECK", "PERIOD"]) {
+        Constraint::Other
+    } else if parser.take("FOREIGN") {
+        while !parser.at_element_end() && !parser.at("REFERENCES") {
+            parser.skip();
+        }
+        parser.expect("REFERENCES")?;
+        Constraint::Reference(reference(parser)?)
+    } else {
+        let kind = key_kind(parser);
+        parser.take_any(&["KEY", "INDEX"]);
+        parser.take("IF NOT EXISTS");
+        if !parser.at_any(&["(", "USING"]) {
+            name = parser.name()?;
+        }
+        Constraint::Key(key_parts(parser, name, kind)?)
+    };
+    parser.skip_element();
+    Some(constraint)
+}
+
+pub(crate) fn key_kind(parser: &mut Parser) -> KeyKind {
+    if parser.take("PRIMARY") {
+        KeyKind::Primary
+    } else if parser.take("UNIQUE") {
+        KeyKind::Unique
+    } else {
+        parser.take_any(&["FULLTEXT", "SPATIAL", "VECTOR"]);
+        KeyKind::Plain
+    }
+}
+
+pub(crate) fn skip_key_type(parser: &mut Parser) {
+    if parser.take_any(&["USING", "TYPE"]) {
+        parser.skip();
+    }
+}
+
+pub(crate) fn key_parts(parser: &mut Parser, name: String, kind: KeyKind) -> Option<Key> {
+    let hashed = parser.take("USING HASH");
+    skip_key_type(parser);
+    parser.expect("(")?;
+    let mut key = Key { name, kind, columns: Vec::new(), expressions: 0, hashed };
+    for _ in 0..MAX_KEY_PARTS {
+        if parser.at("(") {
+            key.expressions += 1;
+        } else {
+            key.columns.push(parser.name()?);
+        }
+        parser.skip_element();
+        if !parser.take(",") {
+            parser.expect(")")?;
+            key.hashed |= parser.take("USING HASH");
+            return Some(key);
+        }
+    }
+    None
+}
+
+/// Reads what follows REFERENCES.
+pub(crate) fn reference(parser: &mut Parser) -> Option<Reference> {
+    let mut reference = Reference { parent: parser.table_name()?, acts_on_delete: false };
+    if parser.at("(") {
+        parser.skip();
+    }
+    if parser.take("MATCH") {
+        parser.skip();
+    }
+    loop {
+        let on_delete = parser.take("ON DELETE");
+        if !on_delete && !parser.take("ON UPDATE") {
+            return Some(reference);
+        }
+        let acts = parser.take_any(&["CASCADE", "SET NULL", "SET DEFAULT"]);
+        parser.take_any(&["RESTRICT", "NO ACTION"]);
+        reference.acts_on_delete |= on_delete && acts;
+    }
+}

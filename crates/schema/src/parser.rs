@@ -1,0 +1,56 @@
+use std::ops::{Deref, DerefMut};
+
+use binlogscope_decode::value::Charset;
+use binlogscope_sql::{SqlMode, Tokens};
+
+use crate::definition::TableName;
+
+/// The tokens of one statement, and the database that its unqualified names belong to.
+#[derive(Clone)]
+pub(crate) struct Parser<'a> {
+    tokens: Tokens<'a>,
+    pub database: &'a str,
+}
+
+impl<'a> Deref for Parser<'a> {
+    type Target = Tokens<'a>;
+
+    fn deref(&self) -> &Tokens<'a> {
+        &self.tokens
+    }
+}
+
+impl DerefMut for Parser<'_> {
+    fn deref_mut(&mut self) -> &mut Self::Target {
+        &mut self.tokens
+    }
+}
+
+impl<'a> Parser<'a> {
+    pub(crate) fn new(text: &'a str, database: &'a str, mode: SqlMode) -> Self {
+        let mut tokens = Tokens::new(text.as_bytes(), mode);
+        tokens.skip_statement_settings();
+        Self { tokens, database }
+    }
+
+    pub(crate) fn table_name(&mut self) -> Option<TableName> {
+        let first = self.name()?;
+        Some(if self.take(".") {
+            TableName { schema: first, name: self.name()? }
+        } else {
+            TableName { schema: self.database.to_owned(), name: first }
+        })
+    }
+
+    /// Takes `CHARACTER SET name` or `COLLATE name` if one comes next, and notes the set that it names.
+    pub(crate) fn take_charset(&mut self, charset: &mut Option<Charset>) -> bool {
+        if !self.take_any(&["CHARACTER SET", "CHAR SET", "CHARSET", "COLLATE"]) {
+            return false;
+        }
+        self.take("=");
+        // A collation's name starts with its set's. MariaDB's `uca1400_ai_ci` belongs to whichever applies.
+        let name = self.name().unwrap_or_default();
+        *charset = name.split('_').next().and_then(Charset::from_name).or(*charset);
+        true
+    }
+}

@@ -1,0 +1,236 @@
+//! Reads the statements that create, change and drop tables.
+
+use binlogscope_decode::value::Charset;
+
+use crate::alter::{Alteration, alteration};
+use crate::column::column_clause;
+use crate::definition::{Definition, MAX_COLUMNS, TableName};
+use crate::key::{Constraint, at_constraint, constraint, key_kind, key_parts, skip_key_type};
+use crate::parser::Parser;
+
+pub(crate) enum TableBody {
+    /// Its columns still lack the database's character set.
+    Listed(Definition),
+    Like(TableName),
+    NotUnderstood,
+}
+
+pub(crate) enum Statement {
+    Use(String),
+    CreateDatabase {
+        name: String,
+        if_not_exists: bool,
+        charset: Option<Charset>,
+    },
+    AlterDatabase {
+        name: String,
+        charset: Charset,
+    },
+    DropDatabase(String),
+    CreateTable {
+        table: TableName,
+        if_not_exists: bool,
+        body: TableBody,
+    },
+    /// Without an alteration if it was not understood.
+    AlterTable {
+        table: TableName,
+        alteration: Option<Box<Alteration>>,
+    },
+    RenameTables(Vec<(TableName, TableName)>),
+    DropTables(Vec<TableName>),
+    Truncate(TableName),
+    CreateTrigger {
+        trigger: TableName,
+        table: String,
+    },
+    DropTrigger(TableName),
+}
+
+impl Statement {
+    /// The tables whose shape or content the statement changes.
+    pub(crate) fn tables(&self) -> Vec<TableName> {
+        match self {
+            Self::CreateTable { table, .. } | Self::Truncate(table) => vec![table.clone()],
+            Self::AlterTable { table, alteration } => {
+                let new_name = alteration.as_ref().and_then(|alteration| alteration.new_name.as_ref());
+                std::iter::once(table).chain(new_name).cloned().collect()
+            }
+            Self::RenameTables(pairs) => pairs.iter().flat_map(|(from, to)| [from, to]).cloned().collect(),
+            Self::DropTables(tables) => tables.clone(),
+            _ => Vec::new(),
+        }
+    }
+}
+
+/// `None` for a statement that has no bearing on any table's definition.
+pub(crate) fn statement(parser: &mut Parser) -> Option<Statement> {
+    if parser.take("USE") {
+        parser.name().map(Statement::Use)
+    } else if parser.take("CREATE") {
+        create(parser)
+    } else if parser.take("ALTER") {
+        alter(parser)
+    } else if parser.take("DROP") {
+        drop(parser)
+    } else if parser.take_any(&["RENAME TABLE", "RENAME TABLES"]) {
+        rename(parser)
+    } else if parser.take_any(&["TRUNCATE TABLE", "TRUNCATE"]) {
+        parser.table_name().map(Statement::Truncate)
+    } else {
+        None
+    }
+}
+
+/// Reads options to the statement's end, and returns the character set that they name.
+fn charset_option(parser: &mut Parser) -> Option<Charset> {
+    let mut charset = None;
+    while !parser.at_end() {
+        if !parser.take_charset(&mut charset) {
+            parser.skip();
+        }
+    }
+    charset
+}
+
+fn create(parser: &mut Parser) -> Option<Statement> {
+    parser.take("OR REPLACE");
+    if parser.take_any(&["DATABASE", "SCHEMA"]) {
+        let if_not_exists = parser.take("IF NOT EXISTS");
+        let name = parser.name()?;
+        return Some(Statement::CreateDatabase { name, if_not_exists, charset: charset_option(parser) });
+    }
+    if parser.take("TABLE") {
+        let if_not_exists = parser.take("IF NOT EXISTS");
+        let table = parser.table_name()?;
+        let body = table_body(parser).unwrap_or(TableBody::NotUnderstood);
+        return Some(Statement::CreateTable { table, if_not_exists, body });
+    }
+    if parser.take("DEFINER =") {
+        parser.skip();
+        if parser.take("@") || parser.at("(") {
+            parser.skip();
+        }
+    }
+    if parser.take("TRIGGER") {
+        parser.take("IF NOT EXISTS");
+        let trigger = parser.table_name()?;
+        parser.skip_past("ON");
+        return Some(Statement::CreateTrigger { trigger, table: parser.table_name()?.name });
+    }
+    create_index(parser)
+}
+
+fn create_index(parser: &mut Parser) -> Option<Statement> {
+    let kind = key_kind(parser);
+    parser.expect("INDEX")?;
+    parser.take("IF NOT EXISTS");
+    let name = parser.name()?;
+    skip_key_type(parser);
+    parser.expect("ON")?;
+    let table = parser.table_name()?;
+    skip_wait(parser);
+    let alteration = key_parts(parser, name, kind).map(|key| Box::new(Alteration::adding_key(key)));
+    Some(Statement::AlterTable { table, alteration })
+}
+
+fn table_body(parser: &mut Parser) -> Option<TableBody> {
+    if parser.take_any(&["LIKE", "( LIKE"]) {
+        return parser.table_name().map(TableBody::Like);
+    }
+    parser.expect("(")?;
+    let mut definition = Definition::default();
+    let mut columns = Vec::new();
+    loop {
+        if at_constraint(parser) {
+            match constraint(parser)? {
+                Constraint::Key(key) => definition.add_key(key)?,
+                Constraint::Reference(reference) => definition.references.push(reference),
+                Constraint::Other => {}
+            }
+        } else {
+            let clause = column_clause(parser).filter(|_| columns.len() < MAX_COLUMNS)?;
+            if let Some(key) = clause.key() {
+                definition.add_key(key)?;
+            }
+            definition.references.extend(clause.reference);
+            columns.push(clause.column);
+        }
+        if !parser.take(",") {
+            break;
+        }
+    }
+    parser.expect(")")?;
+    while !parser.at_end() {
+        // The query of CREATE TABLE ... SELECT adds columns that the text does not define.
+        if parser.at_any(&["SELECT", "AS"]) || parser.clone().take("( SELECT") {
+            return None;
+        } else if parser.take("WITH SYSTEM VERSIONING") {
+            definition.versioned = true;
+        } else if !parser.take_charset(&mut definition.charset) {
+            parser.skip();
+        }
+    }
+    definition.columns = columns.into_iter().map(|column| definition.adopt(column)).collect();
+    Some(TableBody::Listed(definition))
+}
+
+/// MariaDB's lock timeout after a table's name.
+fn skip_wait(parser: &mut Parser) {
+    if parser.take("WAIT") {
+        parser.skip();
+    }
+    parser.take("NOWAIT");
+}
+
+fn alter(parser: &mut Parser) -> Option<Statement> {
+    if parser.take_any(&["DATABASE", "SCHEMA"]) {
+        let unnamed = parser.at_any(&["DEFAULT", "CHARACTER", "CHARSET", "COLLATE"]);
+        let name = if unnamed { parser.database.to_owned() } else { parser.name()? };
+        return Some(Statement::AlterDatabase { name, charset: charset_option(parser)? });
+    }
+    while parser.take_any(&["ONLINE", "OFFLINE", "IGNORE"]) {}
+    parser.expect("TABLE")?;
+    parser.take("IF EXISTS");
+    let table = parser.table_name()?;
+    skip_wait(parser);
+    Some(Statement::AlterTable { table, alteration: alteration(parser).map(Box::new) })
+}
+
+fn drop(parser: &mut Parser) -> Option<Statement> {
+    if parser.take_any(&["DATABASE", "SCHEMA"]) {
+        parser.take("IF EXISTS");
+        return parser.name().map(Statement::DropDatabase);
+    }
+    if parser.take("TRIGGER") {
+        parser.take("IF EXISTS");
+        return parser.table_name().map(Statement::DropTrigger);
+    }
+    if parser.take("INDEX") {
+        parser.take("IF EXISTS");
+        let alteration = Some(Box::new(Alteration::dropping_key(parser.name()?)));
+        parser.expect("ON")?;
+        return Some(Statement::AlterTable { table: parser.table_name()?, alteration });
+    }
+    parser.take_any(&["TABLE", "TABLES"]).then_some(())?;
+    parser.take("IF EXISTS");
+    let mut tables = vec![parser.table_name()?];
+    while parser.take(",") {
+        tables.extend(parser.table_name());
+    }
+    Some(Statement::DropTables(tables))
+}
+
+fn rename(parser: &mut Parser) -> Option<Statement> {
+    parser.take("IF EXISTS");
+    let mut pairs = Vec::new();
+    loop {
+        let from = parser.table_name()?;
+        skip_wait(parser);
+        parser.expect("TO")?;
+        pairs.push((from, parser.table_name()?));
+        if !parser.take(",") {
+            return Some(Statement::RenameTables(pairs));
+        }
+    }
+}
