@@ -191,7 +191,7 @@ fn canal_type(column: &Column) -> (&'static str, u64) {
         T::GEOMETRY | T::VECTOR => ("geometry", 2),
         T::LONG => ("int(11)", 1),
         T::SHORT | T::INT24 => ("smallint(6)", 1),
-        T::DECIMAL => ("format_decimal(10,2)", 1),
+        T::DECIMAL => ("decimal(10,2)", 1),
         T::ENUM => ("enum('one','two')", 1),
         T::STRING => ("char(10)", 1),
         T::VARCHAR | T::VARCHAR_COMPRESSED | T::VAR_STRING => ("varchar(255)", 1),
