@@ -1,6 +1,7 @@
 import { render } from "preact";
 import { keepOffline } from "./offline/updates";
 import { warmEngine } from "./opening/engine";
+import { session } from "./opening/session";
 import { App } from "./shell/app";
 import { followSystemTheme } from "./shell/theme";
 import "./styles/index.css";
@@ -8,4 +9,4 @@ import "./styles/index.css";
 warmEngine();
 followSystemTheme();
 render(<App />, document.getElementById("app") ?? document.body);
-void keepOffline();
+void keepOffline(() => session.value.state === "reading");

@@ -32,17 +32,6 @@ struct Mapping {
     group: u64,
 }
 
-/// A word at a time, the last overlapping the one before: wasm has no fast `memcmp`.
-#[inline]
-fn are_equal(a: &[u8], b: &[u8]) -> bool {
-    const WORD: usize = 8;
-    let mut words = a.as_chunks::<WORD>().0.iter().zip(b.as_chunks::<WORD>().0);
-    match (a.last_chunk::<WORD>(), b.last_chunk::<WORD>()) {
-        (Some(a_last), Some(b_last)) => a.len() == b.len() && a_last == b_last && words.all(|(a, b)| a == b),
-        _ => a == b,
-    }
-}
-
 /// What earlier events said that later ones depend on.
 #[derive(Debug, Default)]
 pub(crate) struct Context {
@@ -86,7 +75,7 @@ impl Context {
         if let Some(known) = self.ids.get_mut(&id)
             && let map = &self.maps[known.slot as usize]
             && map.mariadb == self.format.mariadb
-            && are_equal(&map.description, description)
+            && *map.description == *description
         {
             known.group = self.groups_begun;
             self.latest = Some((id, known.slot));

@@ -130,42 +130,10 @@ impl<'a> Rows<'a> {
         self.input.rest().len()
     }
 
-    /// Counts the rows. Faster than iterating, and fails in the same cases.
-    #[inline(always)]
+    /// Counts the rows, and fails where iterating would.
+    #[inline]
     pub fn total(&self) -> Result<u64> {
-        let (mut rest, mut images) = (self.input.rest(), 0u32);
-        if self.are_whole() {
-            while let Some(length) = self.whole_image_length(rest) {
-                (rest, images) = (&rest[length..], images + 1);
-            }
-        }
-        match self.head.operation {
-            Operation::Update if rest.is_empty() && images % 2 == 0 => Ok((images / 2).into()),
-            Operation::Insert | Operation::Delete if rest.is_empty() => Ok(images.into()),
-            _ => self.clone().count_on(Cursor::new(rest), images.into()),
-        }
-    }
-
-    #[inline(always)]
-    fn are_whole(&self) -> bool {
-        !self.head.partial_json && self.has_all_columns() && !self.table.columns.is_empty()
-    }
-
-    /// Counts the rows from the first image that has a NULL, lacks a column or is faulty.
-    #[inline(never)]
-    fn count_on(mut self, mut input: Cursor<'a>, mut images: u64) -> Result<u64> {
-        if !self.are_whole() {
-            return self.try_fold(0, |count, row| row.map(|_| count + 1));
-        }
-        while !input.is_empty() {
-            self.image(&mut input, self.head.before, &[]).map_err(|error| self.explain(error))?;
-            images += 1;
-        }
-        match self.head.operation {
-            Operation::Update if images % 2 == 1 => Err(self.explain(too_short())),
-            Operation::Update => Ok(images / 2),
-            _ => Ok(images),
-        }
+        self.clone().try_fold(0, |count, row| row.map(|_| count + 1))
     }
 
     /// The length of the image at the front of `bytes`, for one with every column. `None` if it has a NULL
