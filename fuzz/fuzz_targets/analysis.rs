@@ -8,7 +8,7 @@ use binlogscope_reports::{ddl, sizes, summary, timeline};
 use binlogscope_text::Result;
 
 async fn analyze(host: MemoryHost) -> Result<String> {
-    let log = &open(&host, &[], &|_| ()).await?;
+    let log = &open(&host, None, &|_| ()).await?;
     let summary = summary::summary(log, &Default::default())?;
     timeline::timeline(log, &Default::default())?;
     sizes::sizes(log, &Default::default())?;

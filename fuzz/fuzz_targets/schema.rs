@@ -5,7 +5,9 @@
 use std::sync::LazyLock;
 
 use binlogscope_decode::{EventData, TableMap};
-use binlogscope_schema::{Catalog, Ddl, client_passes_on};
+use binlogscope_schema::{
+    Ddl, DumpReader, History, SqlMode, StreamCatalog, TableRecord, client_passes_on, without_comments,
+};
 
 const LOGS: [&[u8]; 2] = [
     include_bytes!("../../tests/fixtures/mysql84-boundaries.binlog"),
@@ -28,21 +30,41 @@ static MAPS: LazyLock<Vec<TableMap>> = LazyLock::new(|| {
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let mut parts = input.split(|&byte| byte == 0);
-    let mut catalog = Catalog::default();
-    catalog.add_dump(parts.next().unwrap_or_default());
+    let mut reader = DumpReader::default();
+    let chunks = parts.next().unwrap_or_default().chunks(input.len() % 97 + 1);
+    chunks.chain([&[][..]]).for_each(|chunk| reader.push(chunk));
+    let dump = reader.finish();
 
-    let mut transaction = 0;
-    for part in parts {
-        transaction += 1;
+    let (mut stream, mut statements) = (StreamCatalog::new(dump.clone()), Vec::new());
+    for (transaction, part) in (1..).zip(parts) {
         let text = String::from_utf8_lossy(part).into_owned();
-        let sql_mode = (part.len() % 4 == 0).then_some(u64::MAX);
-        client_passes_on(&text, sql_mode);
-        let ddl = Ddl { transaction, schema: "shop".into(), text, sql_mode, ..Default::default() };
+        let sql_mode = if part.len() % 4 == 0 { u64::MAX } else { 0 };
+        if client_passes_on(&text, SqlMode(sql_mode)) {
+            without_comments(&text, SqlMode(sql_mode));
+        }
+        let is_thread_specific = part.len() % 7 == 0;
+        let ddl = Ddl {
+            transaction,
+            schema: "shop".into(),
+            text,
+            sql_mode,
+            is_thread_specific,
+            ..Default::default()
+        };
         ddl.destroys_data();
-        catalog.apply(&ddl);
+        stream.follow(&ddl);
+        statements.push(ddl);
     }
+    let end = statements.len() + 1;
+    let uses: Vec<_> = (0..MAPS.len()).map(|map| (if input.len() % 2 == 0 { 0 } else { end }, map)).collect();
+    let (history, catalog) =
+        History::of(TableRecord { statements: &statements, maps: &MAPS, uses: &uses }, &[dump]);
     for map in MAPS.iter() {
-        assert_eq!(catalog.describe(map, transaction + 1).columns.len(), map.columns.len());
+        for (catalog, transaction) in [(&catalog, 0), (&catalog, end), (&stream.catalog, end)] {
+            let described = catalog.describe(map, transaction);
+            assert_eq!(described.columns.len(), map.columns.len());
+            history.later_ddl(map, &described, transaction);
+        }
     }
     catalog.note_fractional_digits(&mut Default::default());
 });

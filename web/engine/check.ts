@@ -62,6 +62,7 @@ const OPTIONS = {
     `a whole number from 1 to ${String(MAX_WORKERS)}`,
   ],
   schema: [(value) => value !== null, "the dump"],
+  schemaTime: [(value) => value === "before" || value === "after", "before or after"],
   events: FLAG,
   rows: FLAG,
   name: ofKind("a string", "String"),

@@ -2,11 +2,11 @@
 
 import { type Assets, loadWasm } from "./assets.ts";
 import { checkOptions, kindOf, refuse } from "./check.ts";
-import { BinlogError, failure } from "./error.ts";
+import { BinlogError, failure, readFailure } from "./error.ts";
 import type { RowChange } from "./row-change.ts";
-import { readDumps, type Schema } from "./sources.ts";
+import { readSlice, resolveDumps, type Schema } from "./sources.ts";
 import type { EventSummary, Failure, Transaction } from "./generated/types.ts";
-import init, { StreamDecoder } from "./wasm/decoder.js";
+import init, { SchemaReader, StreamDecoder } from "./wasm/decoder.js";
 
 /** Chunks are cut to this, so that a whole file given as one is not copied at once. */
 const MOST_BYTES_PER_LOAD = 1 << 20;
@@ -102,6 +102,18 @@ export class Decoder {
   }
 }
 
+async function readSchema(dump: Blob): Promise<SchemaReader> {
+  const reader = new SchemaReader();
+  for (let at = 0; at < dump.size; at += MOST_BYTES_PER_LOAD) {
+    const bytes = await readSlice(dump, at, MOST_BYTES_PER_LOAD).catch((thrown: unknown) => {
+      throw new BinlogError(readFailure(thrown));
+    });
+    reader.push(bytes);
+  }
+  reader.push(new Uint8Array());
+  return reader;
+}
+
 let instantiated: Promise<unknown> | undefined;
 
 export async function createDecoder(options: DecoderOptions = {}): Promise<Decoder> {
@@ -109,9 +121,10 @@ export async function createDecoder(options: DecoderOptions = {}): Promise<Decod
   const { name = "stream", events = false, rows = false, schema = [] } = options;
   const module = await loadWasm(options.wasmUrl ?? new URL("./wasm/decoder_bg.wasm", import.meta.url));
   await (instantiated ??= init({ module_or_path: module }));
-  const [dump, ...more] = await readDumps(schema);
+  const [dump, ...more] = await resolveDumps(schema);
   if (more.length > 0) refuse("schema", schema, "one dump");
-  return new Decoder(inWasm(() => new StreamDecoder(name, dump, events, rows)));
+  const tables = dump?.blob && (await readSchema(dump.blob));
+  return new Decoder(inWasm(() => new StreamDecoder(name, tables, events, rows)));
 }
 
 async function* chunksOf(stream: ReadableStream<Uint8Array>): AsyncGenerator<Uint8Array, void, undefined> {

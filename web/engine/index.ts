@@ -3,7 +3,7 @@ export type { CallOptions, StreamOptions } from "./connection.ts";
 export { createDecoder, decode, type DecodedItem, type Decoder, type DecoderOptions } from "./decoder.ts";
 export type { RowChange, RowImage } from "./row-change.ts";
 export { BinlogError } from "./error.ts";
-export type { Log } from "./log.ts";
+export type { Log, SchemaOptions } from "./log.ts";
 export type { Progress } from "./messages.ts";
 export { open, type OpenOptions, prewarm } from "./open.ts";
 export type { Schema, Source } from "./sources.ts";

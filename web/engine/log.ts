@@ -4,10 +4,15 @@ import type { Requests } from "./generated/registry.ts";
 import type { FileHandle } from "./messages.ts";
 import { parseLines } from "./lines.ts";
 import type { RowChange } from "./row-change.ts";
-import { type OneOrMany, readDumps, resolveFiles, type Schema, type Source } from "./sources.ts";
+import { type OneOrMany, resolveDumps, resolveFiles, type Schema, type Source } from "./sources.ts";
 import type * as T from "./generated/types.ts";
 
 const TRANSACTIONS_PER_MESSAGE = 2000;
+
+export interface SchemaOptions extends CallOptions {
+  /** When the dumps were made, if they and the log leave that open. */
+  schemaTime?: T.SchemaTime;
+}
 
 /** An opened log. Calls run in a worker, side by side. */
 export class Log {
@@ -266,9 +271,11 @@ export class Log {
   }
 
   /** Replaces the dumps that name the columns. Calls that are still running reject with `cancelled`. */
-  async setSchema(schema: OneOrMany<Schema>): Promise<void> {
-    const command = { type: "setSchema", dumps: await readDumps(schema) } as const;
-    await this.#connection.call({ command, files: this.#files, workers: this.#workers });
+  async setSchema(schema: OneOrMany<Schema>, options: SchemaOptions = {}): Promise<void> {
+    checkOptions(options, ["schemaTime", "signal", "onProgress"]);
+    const { schemaTime, signal, onProgress } = options;
+    const [command, files] = [{ type: "setSchema", schemaTime } as const, await resolveDumps(schema)];
+    await this.#connection.call({ command, files, workers: this.#workers, signal, onProgress });
   }
 
   /** Where the time of opening went, and the bytes of wasm memory that all workers have needed so far. */

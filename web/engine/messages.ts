@@ -1,7 +1,7 @@
 /** What the caller's thread, the engine's worker and its helpers say to each other. */
 
 import type { Requests } from "./generated/registry.ts";
-import type { Failure, Preview } from "./generated/types.ts";
+import type { Failure, Preview, SchemaTime } from "./generated/types.ts";
 
 export type Bytes = Uint8Array<ArrayBuffer>;
 
@@ -10,6 +10,8 @@ export interface FileHandle {
   name: string;
   bytes: number;
   incidental: boolean;
+  /** Whether it is a schema dump, and no log. */
+  dump?: boolean;
   blob?: Blob;
   path?: string;
 }
@@ -23,7 +25,8 @@ export interface Progress {
 }
 
 export type Command =
-  { type: "open" | "setSchema"; dumps: Bytes[] } | { type: "ask"; name: keyof Requests; json: string };
+  | { type: "open" | "setSchema"; schemaTime: SchemaTime | undefined }
+  | { type: "ask"; name: keyof Requests; json: string };
 
 export interface CallMessage {
   type: "call";

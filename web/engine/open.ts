@@ -1,22 +1,22 @@
 import type { Assets } from "./assets.ts";
 import { checkOptions } from "./check.ts";
-import { type CallOptions, Connection } from "./connection.ts";
-import { Log } from "./log.ts";
-import { type OneOrMany, readDumps, resolveFiles, type Schema, type Source } from "./sources.ts";
+import { Connection } from "./connection.ts";
+import { Log, type SchemaOptions } from "./log.ts";
+import { type OneOrMany, resolveDumps, resolveFiles, type Schema, type Source } from "./sources.ts";
 import { coreCount } from "./thread.ts";
 
 /** Each costs memory while it waits, and more are started when a log needs them. */
 const MOST_WARM_HELPERS = 4;
 
-export interface OpenOptions extends Assets, CallOptions {
-  /** The output of `mysqldump --no-data`, for column names and keys. */
+export interface OpenOptions extends Assets, SchemaOptions {
+  /** The output of `mysqldump --no-data`, or mydumper's files, for column names and keys. */
   schema?: OneOrMany<Schema>;
   /** How many workers decode. By default up to one per core and at most 8, as far as the log is worth it. */
   workers?: number;
 }
 
 const checkOpenOptions = (options: unknown) =>
-  checkOptions(options, ["schema", "workers", "signal", "onProgress", "wasmUrl", "workerUrl"]);
+  checkOptions(options, ["schema", "schemaTime", "workers", "signal", "onProgress", "wasmUrl", "workerUrl"]);
 
 let warm: { connection: Connection; assets: Assets } | undefined;
 
@@ -46,14 +46,15 @@ function connect(assets: Assets): Connection {
  */
 export async function open(sources: OneOrMany<Source>, options: OpenOptions = {}): Promise<Log> {
   checkOpenOptions(options);
-  const { signal, onProgress, workers, schema = [] } = options;
-  const [files, dumps] = await Promise.all([resolveFiles(sources), readDumps(schema)]);
+  const { signal, onProgress, workers, schema = [], schemaTime } = options;
+  const [files, dumps] = await Promise.all([resolveFiles(sources), resolveDumps(schema)]);
   signal?.throwIfAborted();
   const connection = connect(options);
   try {
     const isEmptyList = files.length === 0 && typeof sources !== "string";
+    const command = { type: "open", schemaTime } as const;
     if (!isEmptyList)
-      await connection.call({ command: { type: "open", dumps }, files, workers, signal, onProgress });
+      await connection.call({ command, files: [...files, ...dumps], workers, signal, onProgress });
     return new Log(connection, files, workers);
   } catch (error) {
     await connection.end();

@@ -66,12 +66,13 @@ export async function readSlice(blob: Blob, offset: number, length: number): Pro
   return new Uint8Array(await blob.slice(offset, offset + length).arrayBuffer());
 }
 
-export function readDumps(schema: OneOrMany<Schema>): Promise<Bytes[]> {
-  const read = (blob: Blob) =>
-    readSlice(blob, 0, blob.size).catch((thrown: unknown) => {
-      throw new BinlogError(readFailure(thrown));
-    });
-  return Promise.all(
-    listOf(schema, "schema", "the text of a dump, its bytes or a Blob").map(blobOf).map(read),
-  );
+/** A File's name tells whether it is one of mydumper's. */
+export async function resolveDumps(schema: OneOrMany<Schema>): Promise<FileHandle[]> {
+  const blobs = listOf(schema, "schema", "the text of a dump, its bytes or a Blob").map(blobOf);
+  const files = await resolveFiles(blobs);
+  return files.map((file, at) => ({
+    ...file,
+    name: (blobs[at] as Partial<File>).name || "schema",
+    dump: true,
+  }));
 }

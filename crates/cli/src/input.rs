@@ -3,11 +3,11 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use binlogscope_log::{Filter, Log, open};
+use binlogscope_log::{Filter, Log, SchemaTime, open};
 use binlogscope_reports::filter_warnings::filter_warnings;
-use binlogscope_text::{Error, Result};
+use binlogscope_text::Result;
 
-use crate::filter::FilterArgs;
+use crate::filter::{FilterArgs, by_name};
 use crate::host::NativeHost;
 use crate::terminal;
 
@@ -16,9 +16,12 @@ pub struct Input {
     /// Binlogs or relay logs in any order, plain, gzip or zstd; folders of them; or - for standard input
     #[arg(value_name = "FILE", required = true)]
     pub files: Vec<PathBuf>,
-    /// The output of mysqldump --no-data, for column names and keys; may be repeated
+    /// The output of mysqldump --no-data, or mydumper's folder, for column names and keys; may be repeated
     #[arg(long, value_name = "DUMP")]
     pub schema: Vec<PathBuf>,
+    /// When the dump was made, if the log and the dump leave that open: before or after the log
+    #[arg(long, value_name = "WHEN", requires = "schema", value_parser = by_name::<SchemaTime>)]
+    pub schema_time: Option<SchemaTime>,
     /// Threads that decode [default: up to one per core, at most 8]
     #[arg(long, value_name = "COUNT")]
     pub workers: Option<u32>,
@@ -35,20 +38,16 @@ pub struct Opened {
 impl Input {
     /// Opens the log for a command that reads transactions again, so that a pipe is copied to a temporary file.
     pub async fn open(&self) -> Result<Opened> {
-        self.open_with(NativeHost::new(&self.files, self.workers, true)?).await
+        self.open_with(NativeHost::new(&self.files, &self.schema, self.workers, true)?).await
     }
 
     /// Opens the log for a command that needs only the index.
     pub async fn open_index(&self) -> Result<Opened> {
-        self.open_with(NativeHost::new(&self.files, self.workers, false)?).await
+        self.open_with(NativeHost::new(&self.files, &self.schema, self.workers, false)?).await
     }
 
     async fn open_with(&self, host: NativeHost) -> Result<Opened> {
-        let read = |path: &PathBuf| {
-            std::fs::read(path).map_err(|error| Error::unreadable(error).in_file(&path.to_string_lossy()))
-        };
-        let dumps = self.schema.iter().map(read).collect::<Result<Vec<_>>>()?;
-        let mut log = open(&host, &dumps, &|_| ()).await?;
+        let mut log = open(&host, self.schema_time, &|_| ()).await?;
         for file in &mut log.files {
             file.path = host.path(file.source).map(|path| path.to_string_lossy().into_owned());
         }
@@ -63,7 +62,7 @@ impl Input {
 impl Opened {
     /// Ends the output, tells of the log's notices and problems, and gives the exit status.
     pub fn finish(self) -> Result<ExitCode> {
-        self.host.flush()?;
+        self.host.finish()?;
         filter_warnings(&self.log, &self.filter)?.iter().for_each(|warning| terminal::warn(warning));
         for (label, problems) in [("note", &self.log.notices), ("error", &self.log.problems)] {
             problems.iter().for_each(|problem| terminal::complain_of(label, problem));

@@ -53,6 +53,7 @@ pub fn table(headings: &[&str], rows: impl IntoIterator<Item = Vec<String>>) -> 
 pub fn complain(label: &str, error: &Error) {
     let flag = match error.action {
         Some(Action::AddSchema) => " The flag is --schema.",
+        Some(Action::SaySchemaTime) => " The flag is --schema-time before, or after.",
         Some(Action::ChooseRowChanges) => " The flag is --operation insert,update,delete.",
         None => "",
     };

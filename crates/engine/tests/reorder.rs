@@ -36,7 +36,7 @@ impl Opened {
     }
 
     fn on(host: MemoryHost) -> Self {
-        let log = block_on(binlogscope_log::open(&host, &[], &|_| ())).unwrap();
+        let log = block_on(binlogscope_log::open(&host, None, &|_| ())).unwrap();
         Self(host, log)
     }
 

@@ -53,7 +53,7 @@ pub async fn check_export(log: &Log, host: &impl Host, request: &ExportRequest) 
     let warnings = match request.format {
         F::RowsJson | F::RowsCsv | F::RowsText => rows::prepare(log, request, &selection)?.1,
         F::ReplaySql | F::UndoSql => sql::Plan::new(log, host, request).await?.warnings,
-        F::Binlog => slice::warnings(log, &request.filter, &selection),
+        F::Binlog => slice::warnings(log, &request.filter, &slice::chosen(log, &request.filter)?),
         F::TransactionsJson | F::TransactionsCsv | F::TablesJson | F::TablesCsv => Vec::new(),
     };
     Ok(ExportReport { warnings })

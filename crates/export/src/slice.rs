@@ -1,10 +1,22 @@
 //! A binlog of chosen transactions. Their events are copied as they are, but for positions and checksums.
 
+use std::collections::HashMap;
+
 use binlogscope_decode::{ErrorKind, EventType, Format, Header, MAGIC};
 use binlogscope_log::{Filter, Host, Log, Position, Selection, Source, xa_pairs};
 use binlogscope_text::{Error, Result};
 
 use crate::naming::{name_some, name_transaction};
+
+/// The filter's transactions. Both parts of an XA transaction have the size of its prepare.
+pub(crate) fn chosen(log: &Log, filter: &Filter) -> Result<Selection> {
+    let of_size = log.select(&Filter { size: filter.size, ..Filter::default() })?;
+    let prepares: HashMap<usize, usize> =
+        xa_pairs(&log.xa_steps).into_iter().filter_map(|pair| pair.outcome.zip(pair.prepare)).collect();
+    let mut selection = log.select(&Filter { size: None, ..filter.clone() })?.as_ref().clone();
+    selection.retain(|id| of_size.contains(*prepares.get(&id).unwrap_or(&id)));
+    Ok(selection)
+}
 
 pub(crate) fn warnings(log: &Log, filter: &Filter, selection: &Selection) -> Vec<String> {
     let mut warnings = Vec::new();
@@ -22,7 +34,7 @@ pub(crate) fn warnings(log: &Log, filter: &Filter, selection: &Selection) -> Vec
 }
 
 pub(crate) async fn write(log: &Log, host: &impl Host, filter: &Filter) -> Result<Vec<String>> {
-    let selection = log.select(filter)?;
+    let selection = chosen(log, filter)?;
     let total = log.index.totals(&selection).bytes;
     let mut copier =
         Copier { log, host, window: None, out: MAGIC.to_vec(), written: 0, total, described: None };

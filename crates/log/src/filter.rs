@@ -1,7 +1,9 @@
 //! The one filter that every view and export takes.
 
+use std::collections::BTreeSet;
+
 use binlogscope_decode::{GtidSet, Operation};
-use binlogscope_schema::Ddl;
+use binlogscope_schema::{Ddl, TableName};
 use binlogscope_text::{Error, Result};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
@@ -86,18 +88,28 @@ impl Filter {
         allows(&self.operations, |&given| given == operation)
     }
 
-    /// Whether changes in statement format can pass. Their tables are not known.
-    pub fn admits_statements(&self) -> bool {
-        self.admits_operation(FilterOperation::Statement) && allows(&self.tables, |_| false)
+    /// Whether it names tables, so that only some of a database passes.
+    pub fn names_tables(&self) -> bool {
+        !allows(&self.tables, |_| false)
     }
 
-    /// Whether a DDL statement passes: by the tables that it names, else by its default database.
-    pub fn admits_ddl(&self, ddl: &Ddl) -> bool {
+    /// Whether changes in statement format can pass. Their tables are not known.
+    pub fn admits_statements(&self) -> bool {
+        self.admits_operation(FilterOperation::Statement) && !self.names_tables()
+    }
+
+    /// Whether a DDL statement passes: by the tables that it names, by the database that it is about, or else by
+    /// its default database. `passing` is from [`Log::tables_of`](crate::Log::tables_of).
+    pub fn admits_ddl(&self, ddl: &Ddl, passing: &BTreeSet<TableName>) -> bool {
         if !self.admits_operation(FilterOperation::Ddl) {
             return false;
         }
         if self.has_no_names() {
             return true;
+        }
+        if let Some((name, _)) = ddl.database_change() {
+            let first = passing.range(TableName { schema: name.clone(), name: String::new() }..).next();
+            return first.is_some_and(|table| table.schema == name) || self.admits_table(&name, "");
         }
         let tables = ddl.tables();
         tables.iter().any(|table| self.admits_table(&table.schema, &table.name))

@@ -16,6 +16,9 @@ pub struct SourceFile {
     pub bytes: Option<u64>,
     /// Whether the file came along with its folder, so that it is no fault if it is no log.
     pub incidental: bool,
+    /// Whether it is given as a schema dump, and not as a log.
+    #[serde(default)]
+    pub dump: bool,
 }
 
 /// The surroundings of one request. Any of its futures may fail with [`Error::cancelled`].

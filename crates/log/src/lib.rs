@@ -30,7 +30,7 @@ pub use host::{Host, Pool, SourceFile};
 pub use index::{Column, Flag, Metric, Position, Record, Selection, SortKey, Stats, TableChanges, Totals};
 pub use log::{EventPlace, Log, RolledBackEvents};
 pub use memory_host::MemoryHost;
-pub use open::{Effect, IndexTask, StreamIndexer, open, set_schema};
+pub use open::{Effect, IndexTask, SchemaTime, StreamIndexer, open, set_schema};
 pub use pipeline::{Pipeline, visit_events};
 pub use problem::Problem;
 pub use profile::Profile;

@@ -1,10 +1,11 @@
 use std::cell::{OnceCell, RefCell};
+use std::collections::BTreeSet;
 use std::ops::Range;
 use std::rc::Rc;
 
 use binlogscope_decode::pipeline::FractionalDigits;
 use binlogscope_decode::{Event, GtidSet, TableMap};
-use binlogscope_schema::{Catalog, Ddl};
+use binlogscope_schema::{Catalog, Ddl, History, TableName};
 use binlogscope_text::{Error, Result};
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
@@ -35,6 +36,7 @@ pub struct Log {
     pub xa_steps: Vec<XaStep>,
     pub rolled_back_events: Vec<RolledBackEvents>,
     pub catalog: Catalog,
+    pub history: History,
     /// Damage and unreadable files.
     pub problems: Vec<Problem>,
     /// What is worth knowing of a sound log.
@@ -76,6 +78,12 @@ pub struct RolledBackEvents {
 }
 
 impl Log {
+    pub(crate) fn set_tables(&mut self, history: History, catalog: Catalog) {
+        (self.history, self.catalog) = (history, catalog);
+        // Which DDL passes a filter depends on the tables that are known.
+        (self.selections, self.sorted) = Default::default();
+    }
+
     /// The number of transactions.
     pub fn len(&self) -> usize {
         self.index.len()
@@ -141,11 +149,28 @@ impl Log {
         }
         let mut selection = by_transaction(&self.index, self.files.len().saturating_sub(1), filter)?;
         if !filter.keeps_transactions_whole() {
-            retain_by_changes(&self.index, &self.maps, &self.ddl, &mut selection, filter);
+            let ddl: Vec<usize> = self.ddl_of(filter).map(|ddl| ddl.transaction).collect();
+            retain_by_changes(&self.index, &self.maps, &ddl, &mut selection, filter);
         }
         known.insert(0, (filter.clone(), Rc::new(selection)));
         known.truncate(SELECTIONS_KEPT);
         Ok(known[0].1.clone())
+    }
+
+    /// The DDL statements that pass the filter's databases, tables and operations.
+    pub fn ddl_of(&self, filter: &Filter) -> impl Iterator<Item = &Ddl> {
+        let tables = self.tables_of(filter);
+        self.ddl.iter().filter(move |ddl| filter.admits_ddl(ddl, &tables))
+    }
+
+    /// The tables that pass a filter, of those that it names in full and those that the log or a dump knows.
+    pub fn tables_of(&self, filter: &Filter) -> BTreeSet<TableName> {
+        let named = filter.tables.iter().flatten().filter_map(|given| {
+            let (schema, name) = given.split_once('.')?;
+            Some(TableName { schema: schema.replace('`', ""), name: name.replace('`', "") })
+        });
+        let all = self.history.names().cloned().chain(named);
+        all.filter(|table| filter.admits_table(&table.schema, &table.name)).collect()
     }
 
     /// The ids at these ranks among the transactions that pass. Ties stay in log order.

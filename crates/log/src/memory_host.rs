@@ -31,9 +31,16 @@ impl MemoryHost {
         self.files.push(SourceFile {
             name: name.into(),
             bytes: Some(contents.len() as u64),
-            incidental: false,
+            ..SourceFile::default()
         });
         self.contents.push(contents);
+        self
+    }
+
+    #[must_use]
+    pub fn with_dump(mut self, name: &str, contents: impl Into<Vec<u8>>) -> Self {
+        self = self.with_file(name, contents);
+        self.files.last_mut().into_iter().for_each(|file| file.dump = true);
         self
     }
 

@@ -1,10 +1,9 @@
 //! Applies a filter to the index.
 
 use binlogscope_decode::{GtidSet, Operation, TableMap};
-use binlogscope_schema::Ddl;
 use binlogscope_text::Result;
 
-use crate::filter::{Filter, FilterOperation, SizeRange};
+use crate::filter::{Filter, SizeRange};
 use crate::index::{Flag, Index, MAP_BITS, Position, Selection, TableChanges, map_bit};
 
 /// Which rows a filter lets pass, by table map and operation.
@@ -75,19 +74,17 @@ fn retain_by_gtid(index: &Index, selection: &mut Selection, set: &GtidSet, insid
     });
 }
 
+/// `ddl` has the transactions whose DDL passes.
 pub(crate) fn retain_by_changes(
     index: &Index,
     maps: &[TableMap],
-    ddl: &[Ddl],
+    ddl: &[usize],
     selection: &mut Selection,
     filter: &Filter,
 ) {
     let scope = RowScope::new(maps, filter);
-    let ddl: Vec<usize> =
-        ddl.iter().filter(|ddl| filter.admits_ddl(ddl)).map(|ddl| ddl.transaction).collect();
-    // As in mysqlbinlog, a statement belongs to its default database. Its tables are not known.
-    let by_statement = |schema: &String| {
-        filter.admits_operation(FilterOperation::Statement) && filter.admits_table(schema, "")
+    let by_statement = |databases: &Vec<String>| {
+        filter.admits_statements() && databases.iter().any(|name| filter.admits_table(name, ""))
     };
     let schemas: Vec<bool> = index.schemas.values.iter().map(by_statement).collect();
     let named = (0..maps.len()).filter(|&map| scope.maps[map]);

@@ -35,8 +35,7 @@ pub struct DdlPage {
 
 pub fn ddl_page(log: &Log, request: &DdlRequest) -> Result<DdlPage> {
     let (filter, selection) = (&request.filter, log.select(&request.filter)?);
-    let chosen: Vec<_> =
-        log.ddl.iter().filter(|ddl| selection.contains(ddl.transaction) && filter.admits_ddl(ddl)).collect();
+    let chosen: Vec<_> = log.ddl_of(filter).filter(|ddl| selection.contains(ddl.transaction)).collect();
     let statements = chosen[page(request.start, request.count, chosen.len())].iter().map(|ddl| {
         let record = log.record(ddl.transaction);
         DdlStatement {

@@ -15,7 +15,7 @@ pub fn filter_warnings(log: &Log, filter: &Filter) -> Result<Vec<String>> {
     for table in filter.tables.iter().flatten() {
         let alone = Filter { tables: Some(vec![table.clone()]), ..Filter::default() };
         let has_rows = log.maps.iter().any(|map| alone.admits_table(&map.schema, &map.name));
-        if !has_rows && !log.ddl.iter().any(|ddl| alone.admits_ddl(ddl)) {
+        if !has_rows && log.ddl_of(&alone).all(|ddl| ddl.tables().is_empty()) {
             warnings.push(format!(
                 "The log has no table {table}. Letter case matters; the summary lists the tables."
             ));

@@ -115,11 +115,12 @@ pub fn passing_changes(log: &Log, scope: &RowScope, id: usize) -> impl Iterator<
 }
 
 /// Calls `visit` for each table with chosen rows, once for each definition that it may have, in log order.
+/// The last argument is the first chosen transaction with that definition.
 pub fn visit_tables(
     log: &Log,
     selection: &Selection,
     filter: &Filter,
-    mut visit: impl FnMut(&TableMap, DescribedTable),
+    mut visit: impl FnMut(&TableMap, DescribedTable, usize),
 ) {
     let scope = RowScope::new(&log.maps, filter);
     let mut epochs = vec![None; log.maps.len()];
@@ -128,7 +129,7 @@ pub fn visit_tables(
         for changes in passing_changes(log, &scope, id) {
             if std::mem::replace(&mut epochs[changes.map as usize], epoch) != epoch {
                 let map = &log.maps[changes.map as usize];
-                visit(map, log.catalog.describe(map, id));
+                visit(map, log.catalog.describe(map, id), id);
             }
         }
     }

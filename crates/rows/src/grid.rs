@@ -12,6 +12,7 @@ use crate::chooser::ChosenEvent;
 pub const CELL_BYTES: usize = 1024;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
 pub struct GridTable {
     pub schema: String,
     pub name: String,
@@ -19,6 +20,8 @@ pub struct GridTable {
     pub names: NameSource,
     /// Why a definition of the table is not used. A clause with no full stop.
     pub rejection: Option<String>,
+    /// Whether more would be known of it if the dump's time were given.
+    pub needs_schema_time: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
@@ -100,6 +103,7 @@ impl GridTable {
             columns: columns.collect(),
             names: table.names,
             rejection: table.rejection.clone(),
+            needs_schema_time: table.needs_dump_time,
         }
     }
 

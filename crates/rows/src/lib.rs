@@ -12,7 +12,8 @@ pub use cell::{CellReader, resolve, side_by_side, statement_time, write_text};
 pub use chooser::{ChosenEvent, RowChooser, Table, passing_changes, visit_tables};
 pub use grid::{CELL_BYTES, GridBuilder, GridCell, GridRow, GridTable, RowOperation};
 pub use literal::{
-    quoted_name, write_exact_match, write_hex_literal, write_json_changes, write_literal, write_string,
+    Variables, quoted_name, write_exact_match, write_hex_literal, write_json_changes, write_literal,
+    write_string,
 };
 pub use matching::RowSearch;
 pub use search::{SearchRequest, SearchResult, SearchTask, keep_matching, search};

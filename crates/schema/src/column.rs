@@ -20,12 +20,14 @@ pub(crate) struct ColumnClause {
     pub key: Option<KeyKind>,
     pub reference: Option<Reference>,
     pub place: Option<Place>,
+    /// WITH SYSTEM VERSIONING on a column makes its table versioned.
+    pub versioned: bool,
 }
 
 impl ColumnClause {
     pub(crate) fn key(&self) -> Option<Key> {
         let columns = vec![self.column.name.clone()];
-        Some(Key { name: String::new(), kind: self.key?, columns, expressions: 0, hashed: false })
+        Some(Key { kind: self.key?, columns, ..Key::default() })
     }
 }
 
@@ -126,7 +128,7 @@ fn string_type(parser: &mut Parser, column: &mut ColumnDefinition) -> Option<Sql
 }
 
 /// Reads a type, and returns it with the width that ZEROFILL would pad it to.
-fn data_type(parser: &mut Parser, column: &mut ColumnDefinition) -> Option<(SqlType, u32)> {
+pub(crate) fn data_type(parser: &mut Parser, column: &mut ColumnDefinition) -> Option<(SqlType, u32)> {
     if let Some(&(_, bytes, width)) = INTEGERS.iter().find(|entry| parser.take_any(entry.0)) {
         return Some((SqlType::Integer { bytes }, size_or(parser, width)?));
     }
@@ -163,20 +165,11 @@ fn data_type(parser: &mut Parser, column: &mut ColumnDefinition) -> Option<(SqlT
 
 /// Reads a column up to the comma or parenthesis that ends it.
 pub(crate) fn column_clause(parser: &mut Parser) -> Option<ColumnClause> {
-    let column = ColumnDefinition {
-        name: parser.name()?,
-        kind: SqlType::Integer { bytes: 8 },
-        unsigned: false,
-        zerofill: 0,
-        charset: None,
-        labels: Vec::new(),
-        generated: false,
-        invisible: false,
-    };
-    let mut clause = ColumnClause { column, key: None, reference: None, place: None };
+    let column = ColumnDefinition::named(parser.column_name()?);
+    let mut clause = ColumnClause { column, key: None, reference: None, place: None, versioned: false };
     let mut width = 0;
     if parser.take("SERIAL") {
-        clause.column.unsigned = true;
+        (clause.column.kind, clause.column.unsigned) = (SqlType::Integer { bytes: 8 }, true);
         clause.key = Some(KeyKind::Unique);
     } else {
         (clause.column.kind, width) = data_type(parser, &mut clause.column)?;
@@ -208,6 +201,10 @@ fn attribute(parser: &mut Parser, clause: &mut ColumnClause, width: u32) -> Opti
         column.charset = Some(Charset::BINARY);
     } else if parser.take("AS") {
         column.generated = true;
+    } else if parser.take("NOT NULL") {
+        column.not_null = true;
+    } else if parser.take("WITH SYSTEM VERSIONING") {
+        clause.versioned = true;
     } else if parser.take("INVISIBLE") {
         column.invisible = true;
     } else if parser.take_any(&["UNIQUE KEY", "UNIQUE", "SERIAL DEFAULT VALUE"]) {
@@ -219,7 +216,7 @@ fn attribute(parser: &mut Parser, clause: &mut ColumnClause, width: u32) -> Opti
     } else if parser.take("FIRST") {
         clause.place = Some(Place::First);
     } else if parser.take("AFTER") {
-        clause.place = Some(Place::After(parser.name()?));
+        clause.place = Some(Place::After(parser.column_name()?));
     } else {
         // These are followed by a name or a value, which must not be taken for an attribute.
         parser.take_any(&["DEFAULT", "CONSTRAINT"]);

@@ -1,12 +1,12 @@
-use binlogscope_decode::value::statement_text;
-use binlogscope_decode::{Query, Session};
+use binlogscope_decode::value::{Charset, statement_text};
+use binlogscope_decode::{Event, Header, Query, Session};
 use binlogscope_sql::{SqlMode, Tokens};
 use serde::{Deserialize, Serialize};
 
 use crate::definition::TableName;
 use crate::destructive::destroys_data;
 use crate::parser::Parser;
-use crate::statement::statement;
+use crate::statement::{IfExists, Statement, statement};
 
 /// A logged statement that is neither a change of rows nor transaction control, with the settings that its
 /// meaning depends on.
@@ -16,25 +16,80 @@ pub struct Ddl {
     /// The default database.
     pub schema: String,
     pub text: String,
-    pub sql_mode: Option<u64>,
+    pub sql_mode: u64,
     pub server_collation: Option<u16>,
+    pub thread_id: u32,
+    /// Whether it may be about a temporary table.
+    pub is_thread_specific: bool,
+    /// Whether it is known to have changed something.
+    pub has_xid: bool,
+}
+
+/// What a statement does to a whole database.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum DatabaseChange {
+    /// With its default character set, unless it may have existed.
+    Create(Option<Charset>),
+    Alter,
+    Drop,
+}
+
+/// How the server that logged a statement read its text.
+pub fn sql_mode(event: &Event, session: &Session) -> SqlMode {
+    SqlMode(
+        session.sql_mode.unwrap_or(0) | if event.format().is_mariadb() { 0 } else { SqlMode::FOR_MYSQL.0 },
+    )
 }
 
 impl Ddl {
-    pub fn of(query: &Query, transaction: usize) -> Self {
-        let Session { client_collation, sql_mode, server_collation, .. } = query.session();
-        let schema = String::from_utf8_lossy(query.schema).into_owned();
-        let text = statement_text(query.text, client_collation).into_owned();
-        Self { transaction, schema, text, sql_mode, server_collation }
+    pub fn of(event: &Event, query: &Query, transaction: usize) -> Self {
+        let session = query.session();
+        Self {
+            transaction,
+            schema: String::from_utf8_lossy(query.schema).into_owned(),
+            text: statement_text(query.text, session.client_collation).into_owned(),
+            sql_mode: sql_mode(event, &session).0,
+            server_collation: session.server_collation,
+            thread_id: query.thread_id,
+            is_thread_specific: event.header.flags & Header::THREAD_SPECIFIC != 0,
+            has_xid: session.has_xid,
+        }
     }
 
     pub(crate) fn parser(&self) -> Parser<'_> {
-        Parser::new(&self.text, &self.schema, SqlMode(self.sql_mode.unwrap_or(0)))
+        Parser::new(&self.text, &self.schema, SqlMode(self.sql_mode))
     }
 
     /// The tables that the statement creates, alters, renames, empties or drops.
     pub fn tables(&self) -> Vec<TableName> {
         statement(&mut self.parser()).map(|statement| statement.tables()).unwrap_or_default()
+    }
+
+    /// The pairs of names between which rows pass: by a rename, or with a partition.
+    pub fn handovers(&self) -> Vec<(TableName, TableName)> {
+        match statement(&mut self.parser()) {
+            Some(Statement::RenameTables(pairs)) => pairs,
+            Some(Statement::AlterTable { table, alteration: Some(alteration) }) => alteration
+                .new_name
+                .into_iter()
+                .chain(alteration.partner)
+                .map(|other| (table.clone(), other))
+                .collect(),
+            _ => Vec::new(),
+        }
+    }
+
+    pub fn database_change(&self) -> Option<(String, DatabaseChange)> {
+        match statement(&mut self.parser())? {
+            Statement::CreateDatabase { name, charset, if_exists } => {
+                let is_new = if_exists != IfExists::Keep || self.has_xid;
+                let charset = charset.or(self.server_collation.and_then(Charset::from_collation));
+                Some((name, DatabaseChange::Create(charset.filter(|_| is_new))))
+            }
+            Statement::AlterDatabase { name, .. } => Some((name, DatabaseChange::Alter)),
+            Statement::DropDatabase(name) => Some((name, DatabaseChange::Drop)),
+            _ => None,
+        }
     }
 
     /// Whether it drops or truncates a table, a partition or a column.

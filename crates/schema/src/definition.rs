@@ -1,14 +1,34 @@
 //! What SQL says about a table, beyond what its table maps say.
 
+use std::fmt;
 use std::sync::Arc;
 
+use binlogscope_decode::TableMap;
+use binlogscope_decode::pipeline::FractionalDigits;
 use binlogscope_decode::value::Charset;
+use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct TableName {
     pub schema: String,
     pub name: String,
+}
+
+impl TableName {
+    pub fn of(map: &TableMap) -> Self {
+        Self { schema: map.schema.clone(), name: map.name.clone() }
+    }
+
+    pub(crate) fn to_lowercase(&self) -> Self {
+        Self { schema: self.schema.to_lowercase(), name: self.name.to_lowercase() }
+    }
+}
+
+impl fmt::Display for TableName {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}.{}", self.schema, self.name)
+    }
 }
 
 /// A column's type, with its synonyms resolved.
@@ -57,6 +77,8 @@ pub enum SqlType {
     Inet4,
     Inet6,
     Uuid,
+    /// A later statement replaced it, with the labels, sign and character set.
+    Unknown,
 }
 
 impl SqlType {
@@ -78,16 +100,63 @@ pub struct ColumnDefinition {
     pub labels: Vec<String>,
     pub generated: bool,
     pub invisible: bool,
+    /// Whether the text says NOT NULL.
+    pub(crate) not_null: bool,
+    /// A later statement moved or dropped it, so it may have stood anywhere.
+    pub(crate) unplaced: bool,
+    /// A later statement added or dropped it under IF [NOT] EXISTS, so the table may have lacked it.
+    pub(crate) uncertain: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+impl ColumnDefinition {
+    /// A column of which only the name is known.
+    pub(crate) fn named(name: String) -> Self {
+        Self {
+            name,
+            kind: SqlType::Unknown,
+            unsigned: false,
+            zerofill: 0,
+            charset: None,
+            labels: Vec::new(),
+            generated: false,
+            invisible: false,
+            not_null: false,
+            unplaced: false,
+            uncertain: false,
+        }
+    }
+
+    /// Whether both can describe one column. A dump spells some types otherwise than the statement that made them.
+    pub(crate) fn agrees_with(&self, other: &Self) -> bool {
+        use SqlType as T;
+        let same_kind = match (self.kind, other.kind) {
+            (T::Unknown, _) | (_, T::Unknown) => return true,
+            (T::Text { length_bytes: Some(a) }, T::Text { length_bytes: Some(b) }) => a == b,
+            (T::Text { .. } | T::Json, T::Text { .. } | T::Json) => true,
+            (T::Text { .. }, T::VarChar { length }) | (T::VarChar { length }, T::Text { .. }) => {
+                length > 16_383
+            }
+            (a, b) => a == b,
+        };
+        // Labels beyond ASCII come out of a dump in its own character set, or as question marks.
+        let same_label = |(a, b): (&String, &String)| a == b || !a.is_ascii() || !b.is_ascii();
+        same_kind
+            && (self.unsigned == other.unsigned || !matches!(self.kind, T::Integer { .. }))
+            && self.charset.zip(other.charset).is_none_or(|(a, b)| a == b)
+            && self.labels.len() == other.labels.len()
+            && self.labels.iter().zip(&other.labels).all(same_label)
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum KeyKind {
     Primary,
     Unique,
+    #[default]
     Plain,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Key {
     pub name: String,
     pub kind: KeyKind,
@@ -95,14 +164,18 @@ pub(crate) struct Key {
     /// Parts that are expressions. MySQL gives each a hidden column.
     pub expressions: usize,
     pub hashed: bool,
+    /// It ends in a period WITHOUT OVERLAPS, so its other parts do not identify a row.
+    pub has_period: bool,
+    /// It was added under IF NOT EXISTS.
+    pub optional: bool,
 }
 
 /// A foreign key, seen from the table that has it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Reference {
     pub parent: TableName,
-    /// Deleting a parent row deletes or changes rows here.
-    pub acts_on_delete: bool,
+    /// Deleting a parent row or changing its key deletes or changes rows here.
+    pub cascades: bool,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -113,6 +186,8 @@ pub struct Definition {
     /// MariaDB's system versioning, which logs history rows among the current ones.
     pub versioned: bool,
     pub(crate) keys: Vec<Key>,
+    /// How many more keys it may have had, which later statements dropped or changed.
+    pub(crate) lost_keys: usize,
     pub(crate) charset: Option<Charset>,
 }
 
@@ -134,7 +209,9 @@ impl Definition {
     /// The columns that identify a row: the primary key or, as InnoDB does, the first unique key
     /// whose columns cannot be NULL.
     pub(crate) fn row_key(&self, nullable: impl Fn(usize) -> bool) -> Option<Vec<usize>> {
-        let of_kind = |kind| self.keys.iter().filter(move |key| key.kind == kind && key.expressions == 0);
+        let of_kind = |kind| {
+            self.keys.iter().filter(move |key| key.kind == kind && key.expressions == 0 && !key.has_period)
+        };
         of_kind(KeyKind::Primary).chain(of_kind(KeyKind::Unique)).find_map(|key| {
             key.columns.iter().map(|name| self.position(name).filter(|&index| !nullable(index))).collect()
         })
@@ -146,12 +223,54 @@ impl Definition {
 
     /// The unique keys that MariaDB may keep as a hash: those that ask for it, and those too long for a B-tree.
     pub(crate) fn hashed_keys(&self) -> usize {
-        let is_long = |name: &String| match self.position(name).map(|index| self.columns[index].kind) {
-            Some(SqlType::VarChar { length }) => length > 768,
-            kind => matches!(kind, Some(SqlType::Text { .. } | SqlType::Json)),
+        // Aria and MyISAM allow the least, 1,000 bytes, and a character may take four.
+        const LONGEST: u32 = 250;
+        let length = |name: &String| match self.position(name).map(|index| self.columns[index].kind) {
+            Some(SqlType::VarChar { length } | SqlType::Char { length }) => length.min(LONGEST + 1),
+            Some(SqlType::Text { .. } | SqlType::Json | SqlType::Unknown) => LONGEST + 1,
+            _ => 2,
         };
         let unique = self.keys.iter().filter(|key| key.kind == KeyKind::Unique);
-        unique.filter(|key| key.hashed || key.columns.iter().any(is_long)).count()
+        unique.filter(|key| key.hashed || key.columns.iter().map(length).sum::<u32>() > LONGEST).count()
+    }
+
+    /// Whether it is known which columns the table has, and in which order.
+    pub(crate) fn is_arranged(&self) -> bool {
+        self.columns.iter().all(|column| !column.unplaced && !column.uncertain)
+    }
+
+    pub(crate) fn has_distinct_names(&self) -> bool {
+        let names: FxHashSet<String> = self.columns.iter().map(|column| column.name.to_lowercase()).collect();
+        names.len() == self.columns.len()
+    }
+
+    /// Adds the digits of its columns, if it has a time column.
+    pub(crate) fn note_fractional_digits(&self, table: &TableName, known: &mut FractionalDigits) {
+        let digits = self.columns.iter().map(|column| match column.kind {
+            SqlType::Time { digits } | SqlType::DateTime { digits } | SqlType::Timestamp { digits } => {
+                Some(digits.min(6) as u8)
+            }
+            _ => None,
+        });
+        if digits.clone().any(|digits| digits.is_some()) {
+            known.insert(
+                &table.schema,
+                &table.name,
+                &digits.map(Option::unwrap_or_default).collect::<Vec<_>>(),
+            );
+        }
+    }
+
+    pub(crate) fn key(&self, name: &str) -> Option<&Key> {
+        self.keys.iter().find(|key| same_name(&key.name, name))
+    }
+
+    /// Whether both can describe one table at one time.
+    pub(crate) fn agrees_with(&self, other: &Self) -> bool {
+        let mut pairs = self.columns.iter().zip(&other.columns);
+        self.columns.len() == other.columns.len()
+            && self.key("PRIMARY").is_some() == other.key("PRIMARY").is_some()
+            && pairs.all(|(a, b)| same_name(&a.name, &b.name) && a.agrees_with(b))
     }
 
     pub(crate) fn drop_key(&mut self, name: &str) {
@@ -165,10 +284,13 @@ impl Definition {
         } else if key.name.is_empty() {
             let stem = key.columns.first().map_or("functional_index", String::as_str);
             let mut names = std::iter::once(stem.to_owned()).chain((2..).map(|n| format!("{stem}_{n}")));
-            key.name = names.find(|name| !self.keys.iter().any(|other| same_name(&other.name, name)))?;
+            key.name = names.find(|name| self.key(name).is_none())?;
+        }
+        if self.key(&key.name).is_some() && (key.optional || key.kind == KeyKind::Primary) {
+            return key.optional.then_some(());
         }
         self.drop_key(&key.name);
-        self.keys.push(key);
+        self.keys.push(Key { optional: false, ..key });
         (self.keys.len() <= MAX_KEYS).then_some(())
     }
 

@@ -1,19 +1,94 @@
 //! Whether a definition is the one that a table map was written from.
 
+use std::sync::Arc;
+
 use binlogscope_decode::value::{Charset, ValueFormat};
 use binlogscope_decode::{Column, ColumnType, TableMap, TypeCode};
 
 use crate::definition::{ColumnDefinition, Definition, SqlType, same_name};
 
-/// Why `definition` does not fit, as a clause.
-pub(crate) fn misfit(definition: &Definition, map: &TableMap) -> Option<String> {
-    let (defined, logged) = (definition.columns.len(), map.columns.len());
-    let Some(extra) = map.columns.get(defined..).filter(|extra| are_hidden(extra, definition, map.mariadb))
-    else {
-        return Some(format!("it has {defined} columns, and the log has {logged}"));
+/// After this many steps of the search for an order, the order counts as open.
+const MOST_STEPS: usize = 100_000;
+
+pub(crate) enum Fit {
+    /// With its columns in the map's order.
+    Exact(Arc<Definition>),
+    /// Its columns fit in more than one order.
+    Open,
+    /// Why it does not, as a clause.
+    Misfit(String),
+}
+
+pub(crate) fn fit(definition: &Arc<Definition>, map: &TableMap) -> Fit {
+    if definition.is_arranged() {
+        return misfit(definition, map).map_or_else(|| Fit::Exact(definition.clone()), Fit::Misfit);
+    }
+    let (loose, ordered): (Vec<_>, Vec<_>) = definition.columns.iter().partition(|column| column.unplaced);
+    let mut search = Search { definition, map, chosen: Vec::new(), orders: Vec::new(), steps: 0 };
+    search.extend(&ordered, &loose);
+    let arranged = |column: &&Arc<ColumnDefinition>| {
+        Arc::new(ColumnDefinition { unplaced: false, uncertain: false, ..ColumnDefinition::clone(column) })
     };
-    let pairs = definition.columns.iter().zip(&map.columns[..logged - extra.len()]);
-    pairs.enumerate().find_map(|(index, (defined, logged))| {
+    match &search.orders[..] {
+        _ if search.steps > MOST_STEPS => Fit::Open,
+        [] => Fit::Misfit("its columns fit those of the log in no order".into()),
+        [order] => Fit::Exact(Arc::new(Definition {
+            columns: order.iter().map(arranged).collect(),
+            ..(**definition).clone()
+        })),
+        _ => Fit::Open,
+    }
+}
+
+type Columns<'a> = [&'a Arc<ColumnDefinition>];
+
+/// Looks for up to two orders in which the columns fit the map.
+struct Search<'a> {
+    definition: &'a Definition,
+    map: &'a TableMap,
+    chosen: Vec<&'a Arc<ColumnDefinition>>,
+    orders: Vec<Vec<&'a Arc<ColumnDefinition>>>,
+    steps: usize,
+}
+
+impl<'a> Search<'a> {
+    /// Fills the next place with the first of `ordered` that the table has, or with any of `loose`.
+    fn extend(&mut self, ordered: &Columns<'a>, loose: &Columns<'a>) {
+        self.steps += 1 + loose.len();
+        let rest = &self.map.columns[self.chosen.len()..];
+        if ordered.iter().chain(loose).all(|column| column.uncertain)
+            && are_hidden(rest, self.definition, self.map.mariadb)
+        {
+            self.orders.push(self.chosen.clone());
+        }
+        let skippable = ordered.iter().take_while(|column| column.uncertain).count();
+        for (at, column) in ordered.iter().enumerate().take(skippable + 1) {
+            self.choose(column, &ordered[at + 1..], loose);
+        }
+        for (at, column) in loose.iter().enumerate() {
+            self.choose(column, ordered, &[&loose[..at], &loose[at + 1..]].concat());
+        }
+    }
+
+    fn choose(&mut self, column: &'a Arc<ColumnDefinition>, ordered: &Columns<'a>, loose: &Columns<'a>) {
+        let fits = |logged| difference(column, logged, self.map.mariadb).is_none();
+        if self.orders.len() < 2
+            && self.steps <= MOST_STEPS
+            && self.map.columns.get(self.chosen.len()).is_some_and(fits)
+        {
+            self.chosen.push(column);
+            self.extend(ordered, loose);
+            self.chosen.pop();
+        }
+    }
+}
+
+fn misfit(definition: &Definition, map: &TableMap) -> Option<String> {
+    let (defined, logged) = (definition.columns.len(), map.columns.len());
+    if !map.columns.get(defined..).is_some_and(|extra| are_hidden(extra, definition, map.mariadb)) {
+        return Some(format!("it has {defined} columns, and the log has {logged}"));
+    }
+    definition.columns.iter().zip(&map.columns).enumerate().find_map(|(index, (defined, logged))| {
         let difference = difference(defined, logged, map.mariadb)?;
         Some(format!("column {} ({}) has another {difference} in the log", index + 1, defined.name))
     })
@@ -29,7 +104,7 @@ fn are_hidden(extra: &[Column], definition: &Definition, mariadb: bool) -> bool 
     let times = extra.iter().take_while(|column| column.kind.code == TypeCode::TIMESTAMP2).count();
     let hashes = &extra[times..];
     (times == 0 || (times == 2 && definition.versioned))
-        && hashes.len() <= definition.hashed_keys()
+        && hashes.len() <= definition.hashed_keys() + definition.lost_keys
         && hashes.iter().all(|column| column.kind.code == TypeCode::LONGLONG && !named_otherwise(column))
 }
 
@@ -54,7 +129,7 @@ fn difference(defined: &ColumnDefinition, logged: &Column, mariadb: bool) -> Opt
         .then_some("signedness")
 }
 
-fn same_type(
+pub(crate) fn same_type(
     defined: &ColumnDefinition,
     logged: ColumnType,
     charset: Option<Charset>,
@@ -68,7 +143,8 @@ fn same_type(
     };
     let labels = defined.labels.len() as u32;
     match (defined.kind, logged.code) {
-        (SqlType::Integer { bytes: 1 }, T::TINY)
+        (SqlType::Unknown, _)
+        | (SqlType::Integer { bytes: 1 }, T::TINY)
         | (SqlType::Integer { bytes: 2 }, T::SHORT)
         | (SqlType::Integer { bytes: 3 }, T::INT24)
         | (SqlType::Integer { bytes: 4 }, T::LONG)
@@ -107,6 +183,7 @@ fn same_type(
 /// Fills in what the table map left open, from a definition that fits.
 pub(crate) fn refine(format: &mut ValueFormat, defined: &ColumnDefinition) {
     match (&mut *format, defined.kind) {
+        (_, SqlType::Unknown) => {}
         (_, SqlType::Vector) => *format = ValueFormat::Vector,
         (_, SqlType::Inet4) => *format = ValueFormat::Inet4,
         (_, SqlType::Inet6) => *format = ValueFormat::Inet6,

@@ -1,107 +1,154 @@
-//! The versions of each table, by the transaction from which they hold.
+//! The tables of a whole log: their definitions, their names and their relations.
 
-use std::sync::Arc;
+use binlogscope_decode::TableMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use rustc_hash::FxHashMap;
-use serde::{Deserialize, Serialize};
+use crate::catalog::{Catalog, Timeline, Version};
+use crate::ddl::Ddl;
+use crate::definition::TableName;
+use crate::dump::Dump;
+use crate::later::{LaterDdl, later_ddl};
+use crate::lineage::{Lineage, Step, span_at};
+use crate::readings::{Doubt, Reading, readings};
+use crate::statement::statement;
+use crate::table::DescribedTable;
 
-use crate::definition::{Definition, TableName};
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) enum State {
-    Defined {
-        definition: Arc<Definition>,
-        /// The number of the dump's table that it stems from. `None` if the log created it.
-        dumped: Option<usize>,
-    },
-    /// A statement that could not be followed has touched the table.
-    Unknown,
-    Dropped,
+/// What a log says about its tables.
+#[derive(Clone, Copy, Default)]
+pub struct TableRecord<'a> {
+    pub statements: &'a [Ddl],
+    pub maps: &'a [TableMap],
+    /// In log order: a transaction and a map that it has. One between any two statements is enough for a map.
+    pub uses: &'a [(usize, usize)],
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct Version {
-    pub from: usize,
-    pub state: State,
+#[derive(Default)]
+pub struct History {
+    lineage: Lineage,
+    /// In lower case.
+    with_triggers: FxHashSet<TableName>,
+    /// By the parent's name in lower case, in any database.
+    children: FxHashMap<String, Vec<TableName>>,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
-struct History {
-    table: TableName,
-    versions: Vec<Version>,
+struct Account {
+    lineage: Lineage,
+    timeline: Timeline,
+    contradictions: usize,
+}
+
+fn account(record: TableRecord, dumps: &[Dump], folds_case: bool) -> Account {
+    let mut lineage = Lineage::new(folds_case);
+    let names: Vec<TableName> = record.maps.iter().map(TableName::of).collect();
+    dumps.iter().flat_map(|dump| dump.tables.keys()).chain(&names).for_each(|name| _ = lineage.spans(name));
+    let mut uses = record.uses.iter().peekable();
+    for ddl in record.statements {
+        while let Some(&(_, map)) = uses.next_if(|(transaction, _)| *transaction < ddl.transaction) {
+            lineage.saw_map(&names[map], map);
+        }
+        if let Some(statement) = statement(&mut ddl.parser()) {
+            lineage.follow(statement, ddl);
+        }
+    }
+    uses.for_each(|&(_, map)| lineage.saw_map(&names[map], map));
+
+    let found = readings(&lineage, record.maps, dumps);
+    let versions = lineage.names.iter().filter(|(name, _)| !name.schema.is_empty()).map(|(name, spans)| {
+        let versions = spans.iter().map(|span| Version {
+            from: span.from,
+            readings: match span.holder {
+                Some(holder) => found.all[holder.shape].clone(),
+                None => vec![Reading::Undefined(Doubt::NeverDefined)],
+            },
+        });
+        (name.clone(), versions.collect())
+    });
+    let timeline = Timeline { folds_case, versions: versions.collect() };
+    Account { lineage, timeline, contradictions: found.contradictions }
 }
 
 impl History {
-    fn at(&self, transaction: usize) -> Option<&Version> {
-        self.versions[..self.versions.partition_point(|version| version.from <= transaction)].last()
-    }
-}
-
-/// Keyed by database and table in lower case. With `lower_case_table_names`, which the log does not show,
-/// statements may spell a table in any case; without it, tables may differ in case alone.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub(crate) struct Histories(FxHashMap<String, FxHashMap<String, Vec<History>>>);
-
-pub(crate) const LATEST: usize = usize::MAX;
-
-impl Histories {
-    fn find(&self, schema: &str, name: &str, transaction: usize) -> Option<(&TableName, &Version)> {
-        let spellings = self.0.get(&schema.to_lowercase())?.get(&name.to_lowercase())?;
-        let versions =
-            spellings.iter().filter_map(|history| Some((&history.table, history.at(transaction)?)));
-        versions.max_by_key(|(table, version)| {
-            (version.state != State::Dropped, table.schema == schema && table.name == name)
-        })
-    }
-
-    /// Tables of a dump that names no database are kept under the empty one, and stand in for any.
-    pub(crate) fn at(&self, schema: &str, name: &str, transaction: usize) -> Option<&Version> {
-        self.find(schema, name, transaction).or_else(|| self.find("", name, transaction)).map(|found| found.1)
-    }
-
-    pub(crate) fn latest(&self, table: &TableName) -> Option<&State> {
-        self.at(&table.schema, &table.name, LATEST).map(|version| &version.state)
-    }
-
-    /// The spelling under which a statement's table exists.
-    pub(crate) fn resolve(&self, table: TableName) -> TableName {
-        let found = self.find(&table.schema, &table.name, LATEST);
-        found.filter(|(_, version)| version.state != State::Dropped).map_or(table, |(known, _)| known.clone())
-    }
-
-    pub(crate) fn set(&mut self, table: TableName, from: usize, state: State) {
-        let tables = self.0.entry(table.schema.to_lowercase()).or_default();
-        let spellings = tables.entry(table.name.to_lowercase()).or_default();
-        let version = Version { from, state };
-        match spellings.iter_mut().find(|history| history.table == table) {
-            Some(history) => history.versions.push(version),
-            None => spellings.push(History { table, versions: vec![version] }),
-        }
-    }
-
-    pub(crate) fn drop_database(&mut self, name: &str, from: usize) {
-        let histories = self.0.get_mut(&name.to_lowercase()).into_iter().flat_map(FxHashMap::values_mut);
-        for history in histories.flatten() {
-            if history.at(LATEST).is_some_and(|version| version.state != State::Dropped) {
-                history.versions.push(Version { from, state: State::Dropped });
+    pub fn of(record: TableRecord, dumps: &[Dump]) -> (Self, Catalog) {
+        let mut accounts = vec![account(record, dumps, false)];
+        // A server that ignores letter case writes its table maps in lower case, and statements as they were typed.
+        let logged: FxHashSet<TableName> = record.maps.iter().map(TableName::of).collect();
+        if accounts[0].lineage.has_capitals && logged.iter().all(|name| *name == name.to_lowercase()) {
+            let is_misspelt = |dump: &Dump| {
+                let lower = dump.tables.keys().map(TableName::to_lowercase);
+                lower.filter(|name| logged.contains(name) && !dump.tables.contains_key(name)).count()
+            };
+            accounts[0].contradictions += dumps.iter().map(is_misspelt).sum::<usize>();
+            let folded: Vec<Dump> = dumps.iter().map(Dump::to_lowercase).collect();
+            if folded.iter().zip(dumps).all(|(folded, dump)| folded.tables.len() == dump.tables.len()) {
+                accounts.push(account(record, &folded, true));
             }
         }
+        let fewest = accounts.iter().map(|account| account.contradictions).min();
+        accounts.retain(|account| Some(account.contradictions) == fewest);
+        let (mut lineages, timelines): (Vec<_>, _) =
+            accounts.into_iter().map(|it| (it.lineage, it.timeline)).unzip();
+        let changes = record.statements.iter().map(|ddl| ddl.transaction).collect();
+        (Self::with_relations(lineages.pop().unwrap_or_default(), dumps), Catalog { timelines, changes })
     }
 
-    /// Every table that is defined after the last statement.
-    pub(crate) fn definitions(&self) -> impl Iterator<Item = (&TableName, &Definition)> {
-        self.0.values().flat_map(FxHashMap::values).flatten().filter_map(|history| {
-            let State::Defined { definition, .. } = &history.at(LATEST)?.state else { return None };
-            Some((&history.table, definition.as_ref()))
-        })
+    fn with_relations(lineage: Lineage, dumps: &[Dump]) -> Self {
+        let triggers: FxHashMap<_, _> =
+            dumps.iter().flat_map(|dump| &dump.triggers).chain(&lineage.triggers).collect();
+        let with_triggers = triggers.into_values().flatten().map(TableName::to_lowercase).collect();
+        let mut children = FxHashMap::<_, Vec<_>>::default();
+        for (child, reference) in dumps.iter().flat_map(|dump| &dump.references).chain(&lineage.references) {
+            if reference.cascades {
+                children.entry(reference.parent.name.to_lowercase()).or_default().push(child.clone());
+            }
+        }
+        Self { lineage, with_triggers, children }
     }
 
-    /// A copy with only the tables that have one of these names, in any database.
-    pub(crate) fn narrowed(&self, has_name: impl Fn(&str) -> bool) -> Self {
-        let narrow = |tables: &FxHashMap<String, Vec<History>>| {
-            let kept = tables.iter().filter(|(name, _)| has_name(name));
-            kept.map(|(name, spellings)| (name.clone(), spellings.clone())).collect()
-        };
-        Self(self.0.iter().map(|(schema, tables)| (schema.clone(), narrow(tables))).collect())
+    fn table(&self, map: &TableMap, transaction: usize) -> Option<usize> {
+        Some(span_at(self.lineage.names.get(&TableName::of(map))?, transaction + 1)?.table)
+    }
+
+    /// Every name that the table has in the log, in lower case.
+    fn names_of(&self, map: &TableMap, transaction: usize) -> FxHashSet<TableName> {
+        let table = self.table(map, transaction).map(|table| &self.lineage.tables[table]);
+        let later = table.iter().flat_map(|table| &table.steps).filter_map(|(_, step)| match step {
+            Step::Renamed(name) => Some(name),
+            _ => None,
+        });
+        later.chain(table.and_then(|table| table.first_name.as_ref())).map(TableName::to_lowercase).collect()
+    }
+
+    /// Whether the table has a trigger after the last statement.
+    pub fn has_triggers(&self, map: &TableMap, transaction: usize) -> bool {
+        let in_any = |name: &TableName| TableName { schema: String::new(), ..name.clone() };
+        let names = self.names_of(map, transaction);
+        names
+            .iter()
+            .any(|name| self.with_triggers.contains(name) || self.with_triggers.contains(&in_any(name)))
+    }
+
+    /// The tables whose rows a foreign key may delete or change along with those of this one.
+    pub fn children(&self, map: &TableMap, transaction: usize) -> Vec<TableName> {
+        let names = self.names_of(map, transaction);
+        let mut children: Vec<_> =
+            names.iter().filter_map(|name| self.children.get(&name.name)).flatten().cloned().collect();
+        children.sort();
+        children.dedup();
+        children
+    }
+
+    /// The first DDL after a transaction that matters to SQL which addresses the table as it was then.
+    pub fn later_ddl(
+        &self,
+        map: &TableMap,
+        described: &DescribedTable,
+        transaction: usize,
+    ) -> Option<LaterDdl> {
+        later_ddl(&self.lineage, self.table(map, transaction)?, map, described, transaction)
+    }
+
+    /// The names that the log or a dump knows.
+    pub fn names(&self) -> impl Iterator<Item = &TableName> {
+        self.lineage.names.keys().filter(|name| !name.schema.is_empty())
     }
 }

@@ -16,7 +16,7 @@ pub(crate) fn at_constraint(parser: &Parser) -> bool {
     parser.at("CONSTRAINT")
         || parser.at_any(OPENINGS)
         // These two are not reserved, so they can also be a column's name.
-        || parser.clone().take_any(&["PERIOD FOR", "VECTOR KEY", "VECTOR INDEX", "VECTOR ("])
+        || parser.clone().take_any(&["PERIOD FOR", "PERIOD IF NOT EXISTS", "VECTOR KEY", "VECTOR INDEX", "VECTOR ("])
 }
 
 /// Reads a key or constraint up to the comma or parenthesis that ends it.
@@ -39,11 +39,11 @@ pub(crate) fn constraint(parser: &mut Parser) -> Option<Constraint> {
     } else {
         let kind = key_kind(parser);
         parser.take_any(&["KEY", "INDEX"]);
-        parser.take("IF NOT EXISTS");
+        let optional = parser.take("IF NOT EXISTS");
         if !parser.at_any(&["(", "USING"]) {
             name = parser.name()?;
         }
-        Constraint::Key(key_parts(parser, name, kind)?)
+        Constraint::Key(Key { optional, ..key_parts(parser, name, kind)? })
     };
     parser.skip_element();
     Some(constraint)
@@ -70,12 +70,17 @@ pub(crate) fn key_parts(parser: &mut Parser, name: String, kind: KeyKind) -> Opt
     let hashed = parser.take("USING HASH");
     skip_key_type(parser);
     parser.expect("(")?;
-    let mut key = Key { name, kind, columns: Vec::new(), expressions: 0, hashed };
+    let mut key = Key { name, kind, hashed, ..Key::default() };
     for _ in 0..MAX_KEY_PARTS {
         if parser.at("(") {
             key.expressions += 1;
         } else {
-            key.columns.push(parser.name()?);
+            let name = parser.name()?;
+            if parser.take("WITHOUT OVERLAPS") {
+                key.has_period = true;
+            } else {
+                key.columns.push(name);
+            }
         }
         parser.skip_element();
         if !parser.take(",") {
@@ -89,20 +94,16 @@ pub(crate) fn key_parts(parser: &mut Parser, name: String, kind: KeyKind) -> Opt
 
 /// Reads what follows REFERENCES.
 pub(crate) fn reference(parser: &mut Parser) -> Option<Reference> {
-    let mut reference = Reference { parent: parser.table_name()?, acts_on_delete: false };
+    let mut reference = Reference { parent: parser.table_name()?, cascades: false };
     if parser.at("(") {
         parser.skip();
     }
     if parser.take("MATCH") {
         parser.skip();
     }
-    loop {
-        let on_delete = parser.take("ON DELETE");
-        if !on_delete && !parser.take("ON UPDATE") {
-            return Some(reference);
-        }
-        let acts = parser.take_any(&["CASCADE", "SET NULL", "SET DEFAULT"]);
+    while parser.take_any(&["ON DELETE", "ON UPDATE"]) {
+        reference.cascades |= parser.take_any(&["CASCADE", "SET NULL", "SET DEFAULT"]);
         parser.take_any(&["RESTRICT", "NO ACTION"]);
-        reference.acts_on_delete |= on_delete && acts;
     }
+    Some(reference)
 }

@@ -1,28 +1,48 @@
-//! Table definitions, from a schema dump and from the log's own DDL, and their fit to table maps.
+//! Table definitions through time, from dumps and from the log's own DDL, and their fit to table maps.
 //!
-//! Most logs name no columns, and older ones do not even say which are unsigned. A [`Catalog`] follows each
-//! table through the log, and [`Catalog::describe`] merges what it knows with what a table map says.
+//! Most logs name no columns, and older ones do not even say which are unsigned. [`History::of`] follows each
+//! table through the log, finds where a dump lies, and runs its definitions backwards and forwards from there.
+//! [`Catalog::describe`] merges the result with what a table map says.
 
 mod alter;
+mod alteration;
 mod cache;
 mod catalog;
+mod client;
 mod column;
+mod combine;
+mod databases;
 mod ddl;
 mod definition;
 mod destructive;
+mod dump;
 mod fit;
+mod forward;
 mod history;
 mod key;
+mod later;
+mod lineage;
 mod parser;
+mod placing;
+mod readings;
+mod revert;
 mod script;
+mod sequence;
 mod statement;
+mod stream;
 mod table;
 #[cfg(test)]
 mod tests;
 
+pub use binlogscope_sql::SqlMode;
 pub use cache::TableCache;
 pub use catalog::Catalog;
-pub use ddl::{Ddl, savepoint_name};
+pub use client::{client_passes_on, has_body, without_comments};
+pub use databases::changed_databases;
+pub use ddl::{DatabaseChange, Ddl, savepoint_name, sql_mode};
 pub use definition::{Definition, Reference, TableName};
-pub use script::client_passes_on;
+pub use dump::{Dump, DumpMarks, DumpPoint, DumpReader, MydumperFile};
+pub use history::{History, TableRecord};
+pub use later::LaterDdl;
+pub use stream::StreamCatalog;
 pub use table::{DescribedColumn, DescribedTable, NameSource};

@@ -34,12 +34,22 @@ impl<'a> Parser<'a> {
     }
 
     pub(crate) fn table_name(&mut self) -> Option<TableName> {
+        self.take(".");
         let first = self.name()?;
         Some(if self.take(".") {
             TableName { schema: first, name: self.name()? }
         } else {
             TableName { schema: self.database.to_owned(), name: first }
         })
+    }
+
+    /// A column's name, without the table and the database that may stand before it.
+    pub(crate) fn column_name(&mut self) -> Option<String> {
+        let mut name = self.name()?;
+        while self.take(".") {
+            name = self.name()?;
+        }
+        Some(name)
     }
 
     /// Takes `CHARACTER SET name` or `COLLATE name` if one comes next, and notes the set that it names.

@@ -1,83 +1,107 @@
-//! Splits a dump into statements, as the `mysql` client does.
+//! Splits a script into statements, as the `mysql` client does, without ever holding its rows.
 
 use binlogscope_sql::{SqlMode, Token, Tokens};
-
-/// The statements of a script, each with the comments before it.
-pub(crate) struct Script<'a> {
-    rest: &'a str,
-    delimiter: &'a str,
-}
+use encoding_rs::{Decoder, UTF_8};
 
 /// Longer than any that people use, and short enough to compare at every token.
 const MAX_DELIMITER: usize = 32;
+/// A longer statement is passed over, as an INSERT is.
+const MAX_STATEMENT_BYTES: usize = 16 << 20;
 
-impl<'a> Script<'a> {
-    pub(crate) fn new(text: &'a str) -> Self {
-        Self { rest: text, delimiter: ";" }
-    }
-
-    /// Takes a `DELIMITER` line, whose first word ends at `after_word`.
-    fn change_delimiter(&mut self, after_word: usize) {
-        let tail = &self.rest[after_word..];
-        let (line, rest) = tail.split_once('\n').unwrap_or((tail, ""));
-        if let Some(delimiter) = line.split_whitespace().next().filter(|word| word.len() <= MAX_DELIMITER) {
-            self.delimiter = delimiter;
-        }
-        self.rest = rest;
-    }
+pub(crate) struct Script {
+    decoder: Decoder,
+    /// The statement that has not ended yet.
+    pending: String,
+    delimiter: String,
 }
 
-impl<'a> Iterator for Script<'a> {
-    type Item = &'a str;
+enum Scan {
+    /// The statement's length, and where the next begins.
+    Ended(usize, usize),
+    /// Where its last token starts.
+    Unfinished(usize),
+}
 
-    fn next(&mut self) -> Option<&'a str> {
-        if self.rest.is_empty() {
-            return None;
+impl Script {
+    pub fn new() -> Self {
+        Self { decoder: UTF_8.new_decoder(), pending: String::new(), delimiter: ";".into() }
+    }
+
+    /// Shows `visit` each statement that ends in these bytes, with the comments before it. No bytes end the script.
+    pub fn push(&mut self, bytes: &[u8], mut visit: impl FnMut(&str)) {
+        let mut text = String::with_capacity(self.decoder.max_utf8_buffer_length(bytes.len()).unwrap_or(0));
+        _ = self.decoder.decode_to_string(bytes, &mut text, bytes.is_empty());
+        let mut all = std::mem::take(&mut self.pending);
+        all += &text.replace('\r', "\n");
+        let mut rest = all.as_str();
+        let last_token = loop {
+            match self.scan(rest) {
+                Scan::Ended(length, next) => {
+                    visit(&rest[..length]);
+                    rest = &rest[next..];
+                }
+                Scan::Unfinished(last_token) => break last_token,
+            }
+        };
+        let is_data = Tokens::new(rest.as_bytes(), SqlMode::default()).at_any(&["INSERT", "REPLACE"]);
+        if bytes.is_empty() {
+            visit(rest);
+        } else if (is_data && last_token > 0) || rest.len() > MAX_STATEMENT_BYTES {
+            self.pending = format!("INSERT {}", shortened(&rest[last_token..]));
+        } else {
+            self.pending = rest.into();
         }
-        let text = self.rest;
-        let (mut tokens, mut first) = (Tokens::new(text.as_bytes(), SqlMode::default()), true);
+    }
+
+    fn scan(&mut self, text: &str) -> Scan {
+        let mut tokens = Tokens::new(text.as_bytes(), SqlMode::default());
+        if tokens.at("DELIMITER") {
+            let span = tokens.span();
+            let Some((line, _)) = text[span.end..].split_once('\n') else { return Scan::Unfinished(0) };
+            if let Some(word) = line.split_whitespace().next().filter(|word| word.len() <= MAX_DELIMITER) {
+                self.delimiter = word.into();
+            }
+            return Scan::Ended(span.start, span.end + line.len());
+        }
+        let (delimiter, mut last_token) = (self.delimiter.as_bytes(), 0);
         while tokens.token() != Token::End {
             let span = tokens.span();
             let end = match tokens.token() {
-                Token::Word if first && tokens.at("DELIMITER") => {
-                    self.change_delimiter(span.end);
-                    return Some(&text[..span.start]);
-                }
                 // `$` is a letter of names, so `END$$` is one word.
-                Token::Word => {
-                    text[span.clone()].strip_suffix(self.delimiter).map(|word| span.start + word.len())
-                }
-                Token::Symbol => text[span.start..].starts_with(self.delimiter).then_some(span.start),
+                Token::Word => tokens.spelling().ends_with(delimiter).then(|| span.end - delimiter.len()),
+                Token::Symbol => tokens.rest().starts_with(delimiter).then_some(span.start),
                 _ => None,
             };
             if let Some(end) = end {
-                self.rest = &text[end + self.delimiter.len()..];
-                return Some(&text[..end]);
+                return Scan::Ended(end, end + delimiter.len());
             }
-            first = false;
+            last_token = span.start;
             tokens.advance();
         }
-        Some(std::mem::take(&mut self.rest))
+        Scan::Unfinished(last_token)
     }
 }
 
-/// The database in mysqldump's heading, `-- Host: localhost    Database: shop`.
-/// A dump of one database names it nowhere else.
-pub(crate) fn heading_database(statement: &str) -> Option<&str> {
-    let mut comments = statement.lines().take(20).filter(|line| line.starts_with("-- Host:"));
-    let (_, name) = comments.next()?.split_once("Database:")?;
-    Some(name.trim()).filter(|name| !name.is_empty())
-}
-
-/// Whether the `mysql` client would pass all of a statement to the server: it starts with SQL and not with a
-/// command such as `system`, every quote and comment is closed, and no backslash starts a command.
-pub fn client_passes_on(text: &str, sql_mode: Option<u64>) -> bool {
-    const VERBS: &str = "ALTER ANALYZE BEGIN CALL CREATE DELETE DO DROP FLUSH GRANT INSERT INSTALL OPTIMIZE \
-        RENAME REPAIR REPLACE REVOKE ROLLBACK SAVEPOINT SELECT SET TRUNCATE UNINSTALL UPDATE WITH";
-    let mut tokens = Tokens::new(text.as_bytes(), SqlMode(sql_mode.unwrap_or(0)));
-    let is_sql = VERBS.split(' ').any(|verb| tokens.at(verb));
-    while !matches!(tokens.token(), Token::End | Token::Unclosed) && !tokens.at("\\") {
-        tokens.advance();
+/// A short text after which the next bytes mean what they mean after `tail`, which is one token and any comments.
+fn shortened(tail: &str) -> String {
+    const SHORT: usize = 4096;
+    if tail.len() <= SHORT {
+        return tail.into();
     }
-    is_sql && tokens.token() == Token::End
+    let tokens = Tokens::new(tail.as_bytes(), SqlMode::default());
+    let escapes = tail.bytes().rev().take_while(|&byte| byte == b'\\').count();
+    match tokens.token() {
+        Token::Unclosed if tail.starts_with("/*") => {
+            format!("/* {}", if tail.ends_with('*') { "*" } else { "" })
+        }
+        Token::Unclosed => format!("{}{}", &tail[..1], "\\".repeat(escapes % 2)),
+        _ => tail[tokens.span().end..]
+            .rsplit('\n')
+            .next()
+            .unwrap_or_default()
+            .trim_start()
+            .chars()
+            .take(3)
+            .collect(),
+    }
 }

@@ -2,11 +2,13 @@
 
 use binlogscope_decode::value::Charset;
 
-use crate::alter::{Alteration, alteration};
+use crate::alter::alteration;
+use crate::alteration::Alteration;
 use crate::column::column_clause;
-use crate::definition::{Definition, MAX_COLUMNS, TableName};
+use crate::definition::{Definition, Key, MAX_COLUMNS, TableName};
 use crate::key::{Constraint, at_constraint, constraint, key_kind, key_parts, skip_key_type};
 use crate::parser::Parser;
+use crate::sequence::sequence;
 
 pub(crate) enum TableBody {
     /// Its columns still lack the database's character set.
@@ -15,21 +17,30 @@ pub(crate) enum TableBody {
     NotUnderstood,
 }
 
+/// What a CREATE does if its object exists.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum IfExists {
+    Fail,
+    Keep,
+    Replace,
+}
+
 pub(crate) enum Statement {
     Use(String),
     CreateDatabase {
         name: String,
-        if_not_exists: bool,
+        if_exists: IfExists,
         charset: Option<Charset>,
     },
     AlterDatabase {
         name: String,
-        charset: Charset,
+        charset: Option<Charset>,
     },
     DropDatabase(String),
     CreateTable {
         table: TableName,
-        if_not_exists: bool,
+        if_exists: IfExists,
+        temporary: bool,
         body: TableBody,
     },
     /// Without an alteration if it was not understood.
@@ -38,11 +49,16 @@ pub(crate) enum Statement {
         alteration: Option<Box<Alteration>>,
     },
     RenameTables(Vec<(TableName, TableName)>),
-    DropTables(Vec<TableName>),
+    DropTables {
+        tables: Vec<TableName>,
+        temporary: bool,
+    },
     Truncate(TableName),
     CreateTrigger {
         trigger: TableName,
-        table: String,
+        table: TableName,
+        /// The table that it keeps up to date, if pt-online-schema-change made it.
+        shadow: Option<TableName>,
     },
     DropTrigger(TableName),
 }
@@ -53,11 +69,11 @@ impl Statement {
         match self {
             Self::CreateTable { table, .. } | Self::Truncate(table) => vec![table.clone()],
             Self::AlterTable { table, alteration } => {
-                let new_name = alteration.as_ref().and_then(|alteration| alteration.new_name.as_ref());
-                std::iter::once(table).chain(new_name).cloned().collect()
+                let others = alteration.iter().flat_map(|it| it.new_name.iter().chain(&it.partner));
+                std::iter::once(table).chain(others).cloned().collect()
             }
             Self::RenameTables(pairs) => pairs.iter().flat_map(|(from, to)| [from, to]).cloned().collect(),
-            Self::DropTables(tables) => tables.clone(),
+            Self::DropTables { tables, .. } => tables.clone(),
             _ => Vec::new(),
         }
     }
@@ -94,17 +110,22 @@ fn charset_option(parser: &mut Parser) -> Option<Charset> {
 }
 
 fn create(parser: &mut Parser) -> Option<Statement> {
-    parser.take("OR REPLACE");
+    let replaces = parser.take("OR REPLACE");
+    let if_exists = |parser: &mut Parser| match parser.take("IF NOT EXISTS") {
+        true => IfExists::Keep,
+        false if replaces => IfExists::Replace,
+        false => IfExists::Fail,
+    };
     if parser.take_any(&["DATABASE", "SCHEMA"]) {
-        let if_not_exists = parser.take("IF NOT EXISTS");
-        let name = parser.name()?;
-        return Some(Statement::CreateDatabase { name, if_not_exists, charset: charset_option(parser) });
+        let (if_exists, name) = (if_exists(parser), parser.name()?);
+        return Some(Statement::CreateDatabase { name, if_exists, charset: charset_option(parser) });
     }
-    if parser.take("TABLE") {
-        let if_not_exists = parser.take("IF NOT EXISTS");
-        let table = parser.table_name()?;
-        let body = table_body(parser).unwrap_or(TableBody::NotUnderstood);
-        return Some(Statement::CreateTable { table, if_not_exists, body });
+    let (temporary, is_sequence) = (parser.take("TEMPORARY"), parser.take("SEQUENCE"));
+    if is_sequence || parser.take("TABLE") {
+        let (if_exists, table) = (if_exists(parser), parser.table_name()?);
+        let body = if is_sequence { Some(TableBody::Listed(sequence(parser))) } else { table_body(parser) };
+        let body = body.unwrap_or(TableBody::NotUnderstood);
+        return Some(Statement::CreateTable { table, if_exists, temporary, body });
     }
     if parser.take("DEFINER =") {
         parser.skip();
@@ -116,7 +137,10 @@ fn create(parser: &mut Parser) -> Option<Statement> {
         parser.take("IF NOT EXISTS");
         let trigger = parser.table_name()?;
         parser.skip_past("ON");
-        return Some(Statement::CreateTrigger { trigger, table: parser.table_name()?.name });
+        let table = TableName { schema: trigger.schema.clone(), name: parser.table_name()?.name };
+        parser.skip_past("REPLACE INTO");
+        let shadow = parser.table_name().filter(|_| trigger.name.starts_with("pt_osc_"));
+        return Some(Statement::CreateTrigger { trigger, table, shadow });
     }
     create_index(parser)
 }
@@ -124,13 +148,15 @@ fn create(parser: &mut Parser) -> Option<Statement> {
 fn create_index(parser: &mut Parser) -> Option<Statement> {
     let kind = key_kind(parser);
     parser.expect("INDEX")?;
-    parser.take("IF NOT EXISTS");
+    let optional = parser.take("IF NOT EXISTS");
     let name = parser.name()?;
     skip_key_type(parser);
     parser.expect("ON")?;
     let table = parser.table_name()?;
     skip_wait(parser);
-    let alteration = key_parts(parser, name, kind).map(|key| Box::new(Alteration::adding_key(key)));
+    let adding =
+        |key| Box::new(Alteration { added_keys: vec![Key { optional, ..key }], ..Alteration::default() });
+    let alteration = key_parts(parser, name, kind).map(adding);
     Some(Statement::AlterTable { table, alteration })
 }
 
@@ -154,6 +180,7 @@ fn table_body(parser: &mut Parser) -> Option<TableBody> {
                 definition.add_key(key)?;
             }
             definition.references.extend(clause.reference);
+            definition.versioned |= clause.versioned;
             columns.push(clause.column);
         }
         if !parser.take(",") {
@@ -187,7 +214,7 @@ fn alter(parser: &mut Parser) -> Option<Statement> {
     if parser.take_any(&["DATABASE", "SCHEMA"]) {
         let unnamed = parser.at_any(&["DEFAULT", "CHARACTER", "CHARSET", "COLLATE"]);
         let name = if unnamed { parser.database.to_owned() } else { parser.name()? };
-        return Some(Statement::AlterDatabase { name, charset: charset_option(parser)? });
+        return Some(Statement::AlterDatabase { name, charset: charset_option(parser) });
     }
     while parser.take_any(&["ONLINE", "OFFLINE", "IGNORE"]) {}
     parser.expect("TABLE")?;
@@ -208,17 +235,19 @@ fn drop(parser: &mut Parser) -> Option<Statement> {
     }
     if parser.take("INDEX") {
         parser.take("IF EXISTS");
-        let alteration = Some(Box::new(Alteration::dropping_key(parser.name()?)));
+        let alteration =
+            Some(Box::new(Alteration { dropped_keys: vec![parser.name()?], ..Alteration::default() }));
         parser.expect("ON")?;
         return Some(Statement::AlterTable { table: parser.table_name()?, alteration });
     }
-    parser.take_any(&["TABLE", "TABLES"]).then_some(())?;
+    let temporary = parser.take("TEMPORARY");
+    parser.take_any(&["TABLE", "TABLES", "SEQUENCE"]).then_some(())?;
     parser.take("IF EXISTS");
     let mut tables = vec![parser.table_name()?];
     while parser.take(",") {
         tables.extend(parser.table_name());
     }
-    Some(Statement::DropTables(tables))
+    Some(Statement::DropTables { tables, temporary })
 }
 
 fn rename(parser: &mut Parser) -> Option<Statement> {

@@ -2,13 +2,14 @@
 
 use std::sync::Arc;
 
-use binlogscope_decode::TableMap;
 use binlogscope_decode::value::ValueFormat;
+use binlogscope_decode::{TableMap, TypeCode};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::definition::Definition;
+use crate::definition::{Definition, SqlType};
 use crate::fit::{is_hidden_name, refine};
+use crate::sequence::SEQUENCE_COLUMNS;
 
 /// Where a table's column names come from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
@@ -30,6 +31,8 @@ pub struct DescribedColumn {
     /// The server computes the value, so SQL must not set it.
     pub generated: bool,
     pub invisible: bool,
+    /// A later statement replaced its type, so `format` has only what the table map says.
+    pub was_redefined: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -42,19 +45,22 @@ pub struct DescribedTable {
     pub definition: Option<Arc<Definition>>,
     /// Why a definition that the table has, or had, is not used. A clause with no full stop.
     pub rejection: Option<String>,
+    /// Whether more would be known if the user said when the dump was made.
+    pub needs_dump_time: bool,
+}
+
+/// What the catalog has for a table map.
+#[derive(Default)]
+pub(crate) struct Finding {
+    pub definition: Option<(Arc<Definition>, NameSource)>,
+    pub rejection: Option<String>,
+    pub needs_dump_time: bool,
 }
 
 impl DescribedTable {
-    /// What the map itself says comes first. `fitting` fails with the reason why no definition is used.
-    pub(crate) fn new(
-        map: &TableMap,
-        fitting: Result<Option<(Arc<Definition>, NameSource)>, String>,
-    ) -> Self {
-        let (fitting, rejection) = match fitting {
-            Ok(fitting) => (fitting, None),
-            Err(reason) => (None, Some(reason)),
-        };
-        let (definition, source) = fitting.unzip();
+    /// What the map itself says comes first.
+    pub(crate) fn new(map: &TableMap, Finding { definition, rejection, needs_dump_time }: Finding) -> Self {
+        let (definition, source) = definition.unzip();
         let columns = map.columns.iter().enumerate().map(|(index, logged)| {
             let defined = definition.as_ref().and_then(|definition| definition.columns.get(index));
             let hidden = match &definition {
@@ -69,6 +75,7 @@ impl DescribedTable {
             DescribedColumn {
                 name: name.cloned().unwrap_or_else(|| format!("@{}", index + 1)),
                 format,
+                was_redefined: defined.is_some_and(|defined| defined.kind == SqlType::Unknown),
                 generated: hidden || defined.is_some_and(|defined| defined.generated),
                 invisible: hidden || logged.visible == Some(false) || defined.is_some_and(|it| it.invisible),
             }
@@ -81,13 +88,35 @@ impl DescribedTable {
             key: if named { logged_key } else { defined_key() },
             names: if named { NameSource::TableMap } else { source.unwrap_or(NameSource::Unknown) },
             rejection,
+            needs_dump_time,
             definition,
         }
     }
 
+    /// Whether it is one of MariaDB's sequences, whose one row is logged as an insert each time.
+    pub fn is_sequence(&self) -> bool {
+        self.columns.iter().map(|column| &column.name).eq(SEQUENCE_COLUMNS)
+    }
+
+    /// Whether history rows of MariaDB's system versioning are, or may be, logged among the current ones.
+    /// With no definition, the sign is two columns for a row's start and end, the end being part of any key.
+    pub fn may_be_versioned(&self, map: &TableMap) -> bool {
+        let is_time = |&index: &usize| {
+            let column = &map.columns[index];
+            (column.kind.code, column.kind.meta, column.nullable) == (TypeCode::TIMESTAMP2, 6, false)
+        };
+        let looks_so = || {
+            map.mariadb
+                && (0..map.columns.len()).filter(is_time).count() >= 2
+                && self.key.as_ref().is_none_or(|key| key.iter().any(is_time))
+        };
+        self.definition.as_ref().map_or_else(looks_so, |definition| definition.versioned)
+    }
+
     /// Whether the table has a primary key, or a unique key of NOT NULL columns that stands in for one.
     pub fn has_primary_key(&self) -> Option<bool> {
-        let keys_known = self.definition.is_some() || self.names == NameSource::TableMap;
+        let keys_known = self.definition.as_ref().is_some_and(|it| it.lost_keys == 0)
+            || self.names == NameSource::TableMap;
         (self.key.is_some() || keys_known).then_some(self.key.is_some())
     }
 }

@@ -44,6 +44,7 @@ fn scan(text: &[u8], mode: SqlMode) -> (Option<Token>, usize) {
         [b'#', ..] | [b'-', b'-'] | [b'-', b'-', ..=b' ', ..] => {
             (None, memchr::memchr(b'\n', text).unwrap_or(text.len()))
         }
+        [b'/', b'*', b'M', ..] if mode.has(SqlMode::FOR_MYSQL) => comment(),
         // The server runs what a version comment holds, so only its marks are skipped. MariaDB's dumps open
         // with one for a version that never comes.
         [b'/', b'*', b'!', rest @ ..] | [b'/', b'*', b'M', b'!', rest @ ..]

@@ -26,6 +26,8 @@ pub struct Failure {
 #[serde(rename_all = "camelCase")]
 pub enum Action {
     AddSchema,
+    /// Say whether the schema dump is from before the log or after it.
+    SaySchemaTime,
     ChooseRowChanges,
 }
 

@@ -6,6 +6,7 @@ use binlogscope_decode::pipeline::{Batch, FractionalDigits, Reader, Splitter};
 use binlogscope_export::RowLines;
 use binlogscope_log::{Effect, StreamIndexer};
 use binlogscope_reports::events::EventSummary;
+use binlogscope_schema::DumpReader;
 use binlogscope_text::{Error, Result};
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
@@ -38,11 +39,28 @@ fn thrown(error: Error) -> String {
     serde_json::to_string(&error).unwrap_or_default()
 }
 
+/// Takes a dump piece by piece, and then an empty piece.
+#[wasm_bindgen]
+#[derive(Default)]
+pub struct SchemaReader(DumpReader);
+
+#[wasm_bindgen]
+impl SchemaReader {
+    #[wasm_bindgen(constructor)]
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    pub fn push(&mut self, bytes: &[u8]) {
+        self.0.push(bytes);
+    }
+}
+
 #[wasm_bindgen]
 impl StreamDecoder {
     #[wasm_bindgen(constructor)]
-    pub fn new(name: &str, dump: Option<Vec<u8>>, events: bool, rows: bool) -> Result<Self, String> {
-        let indexer = StreamIndexer::new(name, dump.as_slice()).map_err(thrown)?;
+    pub fn new(name: &str, dump: Option<SchemaReader>, events: bool, rows: bool) -> Result<Self, String> {
+        let indexer = StreamIndexer::new(name, dump.map(|dump| dump.0.finish())).map_err(thrown)?;
         let mut digits = FractionalDigits::default();
         indexer.catalog().note_fractional_digits(&mut digits);
         let reader = Reader::with_fractional_digits(digits);

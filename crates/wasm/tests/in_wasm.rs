@@ -15,7 +15,7 @@ const TAGGED_ANSWERS: &str = include_str!("../../../tests/fixtures/mysql84-tagge
 #[wasm_bindgen_test]
 async fn payloads_inflate_to_the_servers_rows() {
     let answers: serde_json::Value = serde_json::from_str(COMPRESSED_ANSWERS).unwrap();
-    let log = open(&MemoryHost::new(COMPRESSED).with_chunk_bytes(5000).with_workers(2), &[], &|_| ())
+    let log = open(&MemoryHost::new(COMPRESSED).with_chunk_bytes(5000).with_workers(2), None, &|_| ())
         .await
         .unwrap();
     let expected =
@@ -27,7 +27,7 @@ async fn payloads_inflate_to_the_servers_rows() {
 async fn a_summary_crosses_to_javascript_with_huge_gtids() {
     let answers: serde_json::Value = serde_json::from_str(TAGGED_ANSWERS).unwrap();
     let host = MemoryHost::new(TAGGED);
-    let log = open(&host, &[], &|_| ()).await.unwrap();
+    let log = open(&host, None, &|_| ()).await.unwrap();
     let json = binlogscope_engine::registry::answer("summary", &log, &host, "{}").await.unwrap();
     let object = js_sys::JSON::parse(&json).unwrap();
     let gtid_set = js_sys::Reflect::get(&object, &"gtidSet".into()).unwrap().as_string();
@@ -36,7 +36,7 @@ async fn a_summary_crosses_to_javascript_with_huge_gtids() {
 
 #[wasm_bindgen_test]
 async fn offsets_pass_4_gib() {
-    let first = open(&MemoryHost::new(TAGGED), &[], &|_| ()).await.unwrap().record(0);
+    let first = open(&MemoryHost::new(TAGGED), None, &|_| ()).await.unwrap().record(0);
     let (far, start) = (5 << 30, first.start.offset as usize);
     let (mut splitter, mut reader, mut batch) = (Splitter::new(), Reader::new(), Batch::default());
     splitter.seek(far, Format::default(), 0, &mut batch);

@@ -1,5 +1,3 @@
-import { MIB } from "../format/numbers";
-
 async function entriesIn(folder: FileSystemDirectoryEntry): Promise<FileSystemEntry[]> {
   const reader = folder.createReader();
   const entries: FileSystemEntry[] = [];
@@ -34,16 +32,10 @@ export async function droppedFiles(transfer: DataTransfer): Promise<File[]> {
   return (await Promise.all(found)).flat();
 }
 
-/** An SQL file that is larger, and only came along in a folder, is a backup and no schema. */
-const LARGEST_FOLDER_DUMP_BYTES = 64 * MIB;
-
+/** The engine knows which of a folder's dumps to read. `metadata` is mydumper's. */
 export function sortFiles(files: File[]): { logs: File[]; dumps: File[] } {
-  const isSql = (file: File) => /\.(sql|ddl)$/i.test(file.name);
-  const isBackup = (file: File) => file.webkitRelativePath !== "" && file.size > LARGEST_FOLDER_DUMP_BYTES;
-  return {
-    logs: files.filter((file) => !isSql(file)),
-    dumps: files.filter((file) => isSql(file) && !isBackup(file)),
-  };
+  const isDump = (file: File) => /\.(sql|ddl)(\.gz|\.zst)?$|^metadata$|-metadata$/i.test(file.name);
+  return { logs: files.filter((file) => !isDump(file)), dumps: files.filter(isDump) };
 }
 
 export function describeFiles(files: readonly { name: string }[]): string {

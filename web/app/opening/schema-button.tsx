@@ -9,3 +9,15 @@ export function SchemaButton() {
     </FileButton>
   );
 }
+
+export function SchemaTimeButtons() {
+  return (
+    <span class="row">
+      {(["before", "after"] as const).map((time) => (
+        <button key={time} type="button" onClick={() => void addDumps([], time)}>
+          The dump is from {time} the log
+        </button>
+      ))}
+    </span>
+  );
+}

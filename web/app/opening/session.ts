@@ -1,4 +1,4 @@
-import type { Log, Progress } from "binlogscope";
+import type { Log, Progress, SchemaTime } from "binlogscope";
 import { currentAddress, navigate } from "../address/navigation";
 import { Store } from "../address/store";
 import { NO_FILTER } from "../filter/address";
@@ -28,7 +28,9 @@ export type Session =
 export const session = new Store<Session>({ state: "idle" });
 
 /** What came of the last schema dump, until the user dismisses it. */
-export const dumpOutcome = new Store<{ title: string; error?: unknown } | null>(null);
+export const dumpOutcome = new Store<{ title: string; schemaTime?: SchemaTime; error?: unknown } | null>(
+  null,
+);
 
 /** Drawing competes with reading for the cores, so a file that opens at once is not drawn twice. */
 const AT_ONCE_MICROS = 800_000;
@@ -60,7 +62,7 @@ export function closeSession(): void {
   warmEngine();
 }
 
-async function read(files: File[], dumps: File[]): Promise<void> {
+async function read(files: File[], dumps: File[], schemaTime?: SchemaTime): Promise<void> {
   stop();
   const { signal } = attempt;
   const title = describeFiles(files);
@@ -82,7 +84,7 @@ async function read(files: File[], dumps: File[]): Promise<void> {
 
   let log: Log | undefined;
   try {
-    log = await openLog(files, { schema: dumps, signal, onProgress });
+    log = await openLog(files, { schema: dumps, schemaTime, signal, onProgress });
     const micros = elapsed();
     const [whole] = await Promise.all([summaryQuery.ask(log, {}), askOverview(log, currentAddress())]);
     signal.throwIfAborted();
@@ -94,22 +96,23 @@ async function read(files: File[], dumps: File[]): Promise<void> {
   }
 }
 
-export async function addDumps(added: File[]): Promise<void> {
+/** With no files, it only says when the dumps were made. */
+export async function addDumps(added: File[], schemaTime?: SchemaTime): Promise<void> {
   if (session.value.state !== "done") return;
   const { opened } = session.value;
   const { log } = opened;
   const { signal } = attempt;
-  const title = describeFiles(added);
   const dumps = [...opened.dumps, ...added];
+  const title = describeFiles(schemaTime ? dumps : added);
   try {
-    await log.setSchema(dumps);
+    await log.setSchema(dumps, { schemaTime });
     // Some rows cannot even be counted without their table's definition.
-    if (opened.whole.partial) return await read(opened.files, dumps);
+    if (opened.whole.partial) return await read(opened.files, dumps, schemaTime);
     forgetAnswers(log);
     const whole = await summaryQuery.ask(log, {});
     signal.throwIfAborted();
     session.set({ state: "done", opened: { ...opened, whole, dumps } });
-    dumpOutcome.set({ title });
+    dumpOutcome.set({ title, schemaTime });
   } catch (error) {
     if (!signal.aborted) dumpOutcome.set({ title, error });
   }

@@ -1,6 +1,6 @@
 import type { GridTable } from "binlogscope";
 import { tableName } from "../format/names";
-import { SchemaButton } from "../opening/schema-button";
+import { SchemaButton, SchemaTimeButtons } from "../opening/schema-button";
 import { CodeBlock } from "../ui/copy";
 import { Notice, sentence } from "../ui/notice";
 
@@ -17,6 +17,14 @@ export function SchemaAdvice({ tables }: { tables: GridTable[] }) {
       {[...new Set(rejections)].map((rejection) => (
         <Notice key={rejection} severity="warning" title={rejection} />
       ))}
+      {tables.some((table) => table.needsSchemaTime) && (
+        <div class="boxed">
+          <Notice severity="info" title="The dump fits more than one point of this log.">
+            <p>Only what holds at all of them is used.</p>
+            <SchemaTimeButtons />
+          </Notice>
+        </div>
+      )}
       {unnamed && (
         <div class="boxed">
           <Notice severity="info" title="This log does not name its columns.">

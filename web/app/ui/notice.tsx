@@ -2,7 +2,7 @@ import { BinlogError, type Problem } from "binlogscope";
 import type { ComponentChildren } from "preact";
 import { useContext } from "preact/hooks";
 import { OpenedContext } from "../opening/opened";
-import { SchemaButton } from "../opening/schema-button";
+import { SchemaButton, SchemaTimeButtons } from "../opening/schema-button";
 import { Icon } from "./icon";
 import { Position } from "./copy";
 
@@ -43,6 +43,7 @@ export function Remedy({ of: { remedy, action } }: { of: Pick<Problem, "remedy" 
   return (
     <p>
       {sentence(remedy)} {action === "addSchema" && isOpen && <SchemaButton />}
+      {action === "saySchemaTime" && isOpen && <SchemaTimeButtons />}
     </p>
   );
 }

@@ -19,7 +19,7 @@ export function serveEngine(
 
   function start(command: Command, host: Host): unknown {
     if (command.type === "ask") return engine.ask(command.name, command.json, host);
-    return command.type === "open" ? engine.open(command.dumps, host) : engine.setSchema(command.dumps);
+    return engine[command.type](command.schemaTime, host);
   }
 
   async function answer({ id, command }: CallMessage, host: Host): Promise<void> {

@@ -164,7 +164,7 @@ pub async fn run(args: Args) -> Result<ExitCode> {
             return opened.finish();
         }
     };
-    let (host, log) = (NativeHost::new(args.trace.as_slice(), None, true)?, Log::default());
+    let (host, log) = (NativeHost::new(args.trace.as_slice(), &[], None, true)?, Log::default());
     args.answer(&log, &host, workload, args.input.filter.to_filter(&log)?).await?;
     host.flush().map(|()| ExitCode::SUCCESS)
 }

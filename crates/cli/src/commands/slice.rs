@@ -11,7 +11,7 @@ use crate::input::Input;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Write to this new file rather than to standard output
+    /// Write to this new file, which appears only once the slice is complete
     #[arg(long, short, value_name = "FILE")]
     output: Option<PathBuf>,
     /// Print the mysqlbinlog command that reads the same transactions from the original files

@@ -1,3 +1,4 @@
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use binlogscope_export::{ExportFormat, ExportRequest};
@@ -18,6 +19,9 @@ pub struct Args {
     /// The largest joined statement; keep it below the server's max_allowed_packet [default: 1MiB]
     #[arg(long, value_name = "SIZE", requires = "batch", value_parser = parsed_by(parse_size))]
     packet_size: Option<u64>,
+    /// Write to this new file, which appears only once the script is complete
+    #[arg(long, short, value_name = "FILE")]
+    output: Option<PathBuf>,
     #[command(flatten)]
     input: Input,
     #[command(flatten)]
@@ -32,5 +36,9 @@ pub async fn run(args: Args) -> Result<ExitCode> {
         packet_bytes: args.packet_size,
         ..ExportRequest::default()
     };
-    write_export(args.input.open().await?, request).await
+    let opened = args.input.open().await?;
+    if let Some(path) = &args.output {
+        opened.host.redirect(path)?;
+    }
+    write_export(opened, request).await
 }

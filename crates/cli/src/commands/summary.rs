@@ -32,7 +32,7 @@ pub async fn run(args: Args) -> Result<ExitCode> {
         Ok(opened) => opened,
         // A script gets its object even then, with the cause among the problems.
         Err(error) if args.json => {
-            let host = NativeHost::new(&[], None, false)?;
+            let host = NativeHost::new(&[], &[], None, false)?;
             let mut log = Log::default();
             log.problems.push(error.clone().into());
             host.print_json(&registry::summary(&log, &host, &Filter::default()).await?)?;

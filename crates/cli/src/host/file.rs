@@ -29,11 +29,11 @@ pub fn list(path: &Path, keep_pipes: bool) -> io::Result<Vec<(SourceFile, Origin
     let pipe = |name: &str, reader| {
         let kept = SpooledTempFile::new(KEPT_HEAD_BYTES as usize);
         let pipe = Pipe { reader, kept, keep_all: keep_pipes, position: 0 };
-        vec![(SourceFile { name: name.into(), bytes: None, incidental: false }, Origin::Pipe(pipe))]
+        vec![(SourceFile { name: name.into(), ..SourceFile::default() }, Origin::Pipe(pipe))]
     };
     let plain = |path: PathBuf, bytes, incidental| {
         let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-        (SourceFile { name, bytes: Some(bytes), incidental }, Origin::Path(path))
+        (SourceFile { name, bytes: Some(bytes), incidental, dump: false }, Origin::Path(path))
     };
     if path == Path::new("-") {
         return Ok(pipe("standard input", Box::new(io::stdin())));

@@ -15,6 +15,7 @@ use binlogscope_log::{Clock, Host, SourceFile, Task, WorkerPlan};
 use binlogscope_text::{Error, Result, write_json};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use serde::Serialize;
+use tempfile::TempPath;
 
 use spill::Spill;
 use threads::Threads;
@@ -27,6 +28,8 @@ pub struct NativeHost {
     origins: RefCell<Vec<file::Origin>>,
     workers: Option<u32>,
     output: RefCell<BufWriter<Box<dyn Write>>>,
+    /// The file that output goes to, and the name that it gets once it is complete.
+    unfinished: RefCell<Option<(TempPath, PathBuf)>>,
     to_terminal: Cell<bool>,
     /// Set once output has gone to the terminal that a bar would be drawn on.
     bar_is_in_the_way: Cell<bool>,
@@ -46,12 +49,13 @@ fn buffered(output: impl Write + 'static) -> BufWriter<Box<dyn Write>> {
 
 impl NativeHost {
     /// With `keep_pipes`, what is read from a pipe is copied to a temporary file so that it can be read again.
-    pub fn new(paths: &[PathBuf], workers: Option<u32>, keep_pipes: bool) -> Result<Self> {
+    pub fn new(logs: &[PathBuf], dumps: &[PathBuf], workers: Option<u32>, keep_pipes: bool) -> Result<Self> {
         let (mut files, mut origins) = (Vec::new(), Vec::new());
-        for path in paths {
+        for (path, dump) in logs.iter().map(|path| (path, false)).chain(dumps.iter().map(|path| (path, true)))
+        {
             let unreadable = |error| Error::unreadable(error).in_file(&path.to_string_lossy());
-            for (file, origin) in file::list(path, keep_pipes).map_err(unreadable)? {
-                files.push(file);
+            for (file, origin) in file::list(path, keep_pipes && !dump).map_err(unreadable)? {
+                files.push(SourceFile { dump, ..file });
                 origins.push(origin);
             }
         }
@@ -60,6 +64,7 @@ impl NativeHost {
             origins: origins.into(),
             workers,
             output: buffered(io::stdout().lock()).into(),
+            unfinished: None.into(),
             to_terminal: io::stdout().is_terminal().into(),
             bar_is_in_the_way: false.into(),
             bar: None.into(),
@@ -81,21 +86,31 @@ impl NativeHost {
         }
     }
 
-    /// Sends further output to a new file. One that exists is left alone.
+    /// Sends further output to a new file, which appears at [`finish`](Self::finish). One that exists is left alone.
     pub fn redirect(&self, path: &Path) -> Result<()> {
         self.flush()?;
-        let file = File::create_new(path).map_err(|error| {
-            let refusal = match error.kind() {
-                io::ErrorKind::AlreadyExists => {
-                    Error::bad_request("the file exists", "Remove it, or name another.")
-                }
-                _ => Error::unwritable(error),
-            };
-            refusal.in_file(&path.to_string_lossy())
-        })?;
+        let name = path.to_string_lossy();
+        if path.symlink_metadata().is_ok() {
+            return Err(Error::bad_request("the file exists", "Remove it, or name another.").in_file(&name));
+        }
+        let folder = path.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."));
+        let file =
+            tempfile::Builder::new().prefix("incomplete-").make_in(folder, |path| File::create_new(path));
+        let (file, unfinished) = file.map_err(|error| Error::unwritable(error).in_file(&name))?.into_parts();
         self.output.replace(buffered(file));
+        self.unfinished.replace(Some((unfinished, path.into())));
         self.to_terminal.set(false);
         Ok(())
+    }
+
+    /// Ends the output, which is complete.
+    pub fn finish(&self) -> Result<()> {
+        self.flush()?;
+        let Some((unfinished, path)) = self.unfinished.take() else { return Ok(()) };
+        let named = File::open(&unfinished)
+            .and_then(|file| file.sync_all())
+            .and_then(|()| Ok(unfinished.persist_noclobber(&path)?));
+        named.map_err(|error| Error::unwritable(error).in_file(&path.to_string_lossy()))
     }
 
     /// On a terminal, control and bidi characters are spelled out, but for line breaks and tabs.

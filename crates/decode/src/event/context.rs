@@ -40,7 +40,7 @@ pub(crate) struct Context {
     pub fractional_digits: FractionalDigits,
     /// Every distinct table map. Each statement repeats its maps, so parsing them once saves all allocation.
     maps: Vec<TableMap>,
-    slots_by_description: [FxHashMap<Box<[u8]>, u32>; 2],
+    slots_by_description: [[FxHashMap<Box<[u8]>, u32>; 2]; 2],
     /// What each table id last stood for. It usually stands for the same again, which one comparison shows.
     ids: FxHashMap<u64, Mapping>,
     groups_begun: u64,
@@ -74,7 +74,7 @@ impl Context {
         let (id, _flags, description) = (self.table_id(&mut input)?, input.u16()?, input.rest());
         if let Some(known) = self.ids.get_mut(&id)
             && let map = &self.maps[known.slot as usize]
-            && map.mariadb == self.format.mariadb
+            && (map.mariadb, map.year_has_sign) == (self.format.mariadb, self.format.year_has_sign())
             && *map.description == *description
         {
             known.group = self.groups_begun;
@@ -112,7 +112,8 @@ impl Context {
 
     #[inline(never)]
     fn slot(&mut self, description: &[u8]) -> Result<u32> {
-        let slots = &mut self.slots_by_description[usize::from(self.format.mariadb)];
+        let (mariadb, year_has_sign) = (self.format.mariadb, self.format.year_has_sign());
+        let slots = &mut self.slots_by_description[usize::from(mariadb)][usize::from(year_has_sign)];
         if let Some(&slot) = slots.get(description) {
             return Ok(slot);
         }
@@ -123,7 +124,7 @@ impl Context {
                 MAX_TABLES as u64,
             ));
         }
-        let mut map = TableMap::parse(description, self.format.mariadb)?;
+        let mut map = TableMap::parse_for(description, mariadb, year_has_sign)?;
         self.fractional_digits.apply(&mut map)?;
         let slot = self.maps.len() as u32;
         map.slot = slot;

@@ -13,15 +13,15 @@ pub(crate) const TABLE_ID_BYTES: usize = 6;
 pub struct Format {
     pub(crate) checksums: bool,
     pub(crate) mariadb: bool,
-    /// Whether the server starts every event group with a GTID event, if only an anonymous one.
-    pub(crate) always_gtids: bool,
+    /// The server's version, as 80402 for 8.4.2.
+    pub(crate) version: u32,
     pub(crate) table_id_bytes: u8,
 }
 
 impl Default for Format {
     /// The format of current servers, assumed where a file's own description is damaged.
     fn default() -> Self {
-        Self { checksums: true, mariadb: false, always_gtids: true, table_id_bytes: TABLE_ID_BYTES as u8 }
+        Self { checksums: true, mariadb: false, version: u32::MAX, table_id_bytes: TABLE_ID_BYTES as u8 }
     }
 }
 
@@ -34,6 +34,23 @@ impl Format {
     /// Whether MariaDB wrote the events.
     pub fn is_mariadb(self) -> bool {
         self.mariadb
+    }
+
+    /// Whether the server starts every event group with a GTID event, if only an anonymous one.
+    pub(crate) fn always_gtids(self) -> bool {
+        self.version >= if self.mariadb { 10_00_02 } else { 5_07_06 }
+    }
+
+    /// Whether a YEAR column has a bit in a table map's signedness.
+    pub(crate) fn year_has_sign(self) -> bool {
+        self.mariadb || self.version >= 8_00_22
+    }
+
+    /// Whether a statement's options say how `explicit_defaults_for_timestamp` was set.
+    pub(crate) fn has_timestamp_option(self) -> bool {
+        const FIRST_OF_EACH_SERIES: [u32; 5] = [10_05_17, 10_06_09, 10_07_05, 10_08_04, 10_09_02];
+        let first = FIRST_OF_EACH_SERIES.into_iter().find(|first| first / 100 == self.version / 100);
+        self.mariadb && self.version >= first.unwrap_or(10_10_01)
     }
 
     /// The bytes at the end of each event that are its checksum.
@@ -110,12 +127,12 @@ impl FormatDescription {
 
         let server_version = String::from_utf8_lossy(version).into_owned();
         let mariadb = server_version.contains("MariaDB") || server_version.contains("-maria-");
-        let numbers: Vec<u32> =
-            server_version.split(['.', '-']).map_while(|part| part.parse().ok()).take(3).collect();
+        let mut numbers = server_version.split(['.', '-']).map_while(|part| part.parse::<u32>().ok()).fuse();
+        let version = (0..3).fold(0, |version, _| 100 * version + numbers.next().unwrap_or(0).min(99));
         let format = Format {
             checksums,
             mariadb,
-            always_gtids: numbers[..] >= if mariadb { [10, 0, 2] } else { [5, 7, 6] }[..],
+            version,
             table_id_bytes: if post_header(EventType::TABLE_MAP) == Some(6) {
                 4
             } else {

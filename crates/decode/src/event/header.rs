@@ -166,6 +166,8 @@ impl Header {
 
     /// The flag on the format description of a file that its server has not closed.
     pub const IN_USE: u16 = 0x1;
+    /// The flag on a statement that used a temporary table, or anything else of its own connection.
+    pub const THREAD_SPECIFIC: u16 = 0x4;
     /// The flag on statements such as `CREATE DATABASE`, whose default database need not exist.
     pub const SUPPRESS_USE: u16 = 0x8;
     /// The flag on the events that a replica itself writes to a relay log.

@@ -85,6 +85,8 @@ impl<'a> Rows<'a> {
     pub const RELAXED_UNIQUE_CHECKS: u16 = 4;
     /// The [flag](Self::flags) with which MySQL 9.6 says that it also logs what foreign keys cascade to.
     pub const CASCADES_LOGGED: u16 = 16;
+    /// The [flag](Self::flags) for MariaDB's `check_constraint_checks = 0`.
+    pub const NO_CHECK_CONSTRAINTS: u16 = 128;
 
     #[inline(always)]
     pub(crate) fn new(

@@ -1,5 +1,6 @@
 //! The status variables of a Query event.
 
+use super::format::Format;
 use crate::cursor::Cursor;
 use crate::error::Result;
 
@@ -25,6 +26,12 @@ const DEFAULT_TABLE_ENCRYPTION: u8 = 20;
 const MARIADB_HRNOW: u8 = 128;
 const MARIADB_XID: u8 = 129;
 const MARIADB_GTID_FLAGS3: u8 = 130;
+const MARIADB_CHARACTER_SET_COLLATIONS: u8 = 131;
+const MARIADB_PADDING: u8 = 255;
+
+const START_ALTER: u8 = 2;
+const COMMIT_ALTER: u8 = 4;
+const ROLLBACK_ALTER: u8 = 8;
 
 /// The settings of the session that ran a statement, where the event has them.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -52,6 +59,20 @@ pub struct Session<'a> {
     pub explicit_timestamp_defaults: Option<bool>,
     /// The id of `default_collation_for_utf8mb4`.
     pub utf8mb4_collation: Option<u16>,
+    /// The id of `collation_database`, if the session had set it.
+    pub database_collation: Option<u16>,
+    /// `sql_require_primary_key`.
+    pub require_primary_key: Option<bool>,
+    /// `default_table_encryption`.
+    pub table_encryption: Option<bool>,
+    /// Whether a DDL statement has a transaction id for crash recovery. One that did nothing has none.
+    pub has_xid: bool,
+    /// The code of a variable that could not be read. Variables carry no lengths, so it hides all after it.
+    pub unknown_variable: Option<u8>,
+    /// Names that each end in a zero byte.
+    databases: &'a [u8],
+    /// For each character set, the ids of its usual collation and of the one that stands in for it.
+    collations: Option<&'a [[u8; 4]]>,
     /// MariaDB's extra GTID flags.
     gtid_flags: u8,
 }
@@ -62,20 +83,53 @@ impl<'a> Session<'a> {
 
     pub(super) fn parse(status: &'a [u8]) -> Self {
         let (mut session, mut input) = (Self::default(), Cursor::new(status));
-        // Variables carry no lengths, so the first unknown one hides the rest.
-        while let Ok(true) = session.read_variable(&mut input) {}
+        while let Ok(code) = input.u8() {
+            if !matches!(session.read_variable(code, &mut input), Ok(true)) {
+                session.unknown_variable = (code != MARIADB_PADDING).then_some(code);
+                break;
+            }
+        }
         session
+    }
+
+    /// Each variable that the [options](Self::options) of a server with this format hold, and whether it is on.
+    pub fn switches(&self, format: Format) -> Vec<(&'static str, bool)> {
+        let Some(options) = self.options else { return Vec::new() };
+        let bit = |number: u32| options >> number & 1 != 0;
+        let mut switches = vec![
+            ("sql_auto_is_null", bit(14)),
+            ("foreign_key_checks", !bit(26)),
+            ("unique_checks", !bit(27)),
+        ];
+        if format.mariadb {
+            let since = |version| format.version >= version;
+            switches.extend(since(10_02_01).then_some(("check_constraint_checks", !bit(15))));
+            switches.extend(
+                format.has_timestamp_option().then_some(("explicit_defaults_for_timestamp", bit(24))),
+            );
+            switches.extend(since(10_05_02).then_some(("sql_if_exists", bit(28))));
+            switches.extend(since(10_11_01).then_some(("system_versioning_insert_history", bit(30))));
+        }
+        switches
+    }
+
+    /// The databases that the statement changes. Only MySQL lists them, and no more than 16.
+    pub fn databases(&self) -> impl Iterator<Item = &'a [u8]> + use<'a> {
+        self.databases.split(|&byte| byte == 0).filter(|name| !name.is_empty())
+    }
+
+    /// The ids of the collations that MariaDB's `character_set_collations` chooses, if the statement used it.
+    pub fn chosen_collations(&self) -> Option<Vec<u16>> {
+        Some(self.collations?.iter().map(|&[_, _, low, high]| u16::from_le_bytes([low, high])).collect())
     }
 
     /// Whether the statement only announces or withdraws MariaDB's two-phase ALTER.
     pub(super) fn is_uncommitted_alter(&self) -> bool {
-        const START_ALTER: u8 = 2;
-        const ROLLBACK_ALTER: u8 = 8;
         self.gtid_flags & (START_ALTER | ROLLBACK_ALTER) != 0
     }
 
-    fn read_variable(&mut self, input: &mut Cursor<'a>) -> Result<bool> {
-        match input.u8()? {
+    fn read_variable(&mut self, code: u8, input: &mut Cursor<'a>) -> Result<bool> {
+        match code {
             FLAGS2 => self.options = Some(input.u32()?),
             SQL_MODE => self.sql_mode = Some(input.u64()?),
             CHARSET => {
@@ -91,23 +145,41 @@ impl<'a> Session<'a> {
             DEFAULT_COLLATION_FOR_UTF8MB4 => self.utf8mb4_collation = Some(input.u16()?),
             MARIADB_GTID_FLAGS3 => {
                 self.gtid_flags = input.u8()?;
-                return Ok(false);
+                // The sequence number of the statement that started the ALTER.
+                input.take(if self.gtid_flags & (COMMIT_ALTER | ROLLBACK_ALTER) != 0 { 8 } else { 0 })?;
+            }
+            MARIADB_CHARACTER_SET_COLLATIONS => {
+                let count = usize::from(input.u8()?);
+                self.collations = Some(input.take(4 * count)?.as_chunks().0);
             }
             CATALOG => _ = (input.prefixed(1)?, input.u8()?),
             CATALOG_NZ => _ = input.prefixed(1)?,
             INVOKER => _ = (input.prefixed(1)?, input.prefixed(1)?),
             UPDATED_DB_NAMES => {
                 const TOO_MANY_TO_LIST: u8 = 254;
-                for _ in 0..input.u8()? % TOO_MANY_TO_LIST {
+                let (count, names) = (input.u8()? % TOO_MANY_TO_LIST, input.rest());
+                for _ in 0..count {
                     while input.u8()? != 0 {}
                 }
+                self.databases = &names[..names.len() - input.rest().len()];
             }
-            SQL_REQUIRE_PRIMARY_KEY | DEFAULT_TABLE_ENCRYPTION => _ = input.take(1)?,
-            CHARSET_DATABASE => _ = input.take(2)?,
+            SQL_REQUIRE_PRIMARY_KEY => self.require_primary_key = Some(input.u8()? != 0),
+            DEFAULT_TABLE_ENCRYPTION => self.table_encryption = Some(input.u8()? != 0),
+            CHARSET_DATABASE => self.database_collation = Some(input.u16()?),
             MASTER_DATA_WRITTEN => _ = input.take(4)?,
-            TABLE_MAP_FOR_UPDATE | DDL_LOGGED_WITH_XID | MARIADB_XID => _ = input.take(8)?,
+            TABLE_MAP_FOR_UPDATE => _ = input.take(8)?,
+            DDL_LOGGED_WITH_XID | MARIADB_XID => self.has_xid = input.take(8).map(|_| true)?,
             _ => return Ok(false),
         }
         Ok(true)
     }
+}
+
+#[test]
+fn variables_after_the_collations_are_read_and_an_unknown_one_is_named() {
+    let status =
+        [&[131, 2, 8, 0, 31, 0, 45, 0, 46, 0, TIME_ZONE, 3][..], b"UTC", &[77, LC_TIME_NAMES, 1, 0]].concat();
+    let session = Session::parse(&status);
+    assert_eq!((session.chosen_collations(), session.time_zone), (Some(vec![31, 46]), Some(&b"UTC"[..])));
+    assert_eq!((session.unknown_variable, session.time_names), (Some(77), None));
 }

@@ -18,6 +18,8 @@ pub struct TableMap {
     pub primary_key: Option<Vec<usize>>,
     /// Whether MariaDB wrote the map.
     pub mariadb: bool,
+    /// Whether its server gives YEAR a bit in the signedness. MySQL up to 8.0.21 does not.
+    pub year_has_sign: bool,
     pub(crate) slot: u32,
     pub(crate) description: Box<[u8]>,
     pub(crate) layout: Layout,
@@ -59,8 +61,13 @@ fn identifier(input: &mut Cursor) -> Result<String> {
 }
 
 impl TableMap {
-    /// Parses a [`description`](Self::description).
+    /// Parses a [`description`](Self::description) that MariaDB wrote, or MySQL from 8.0.22 on.
     pub fn parse(description: &[u8], mariadb: bool) -> Result<Self> {
+        Self::parse_for(description, mariadb, true)
+    }
+
+    /// As [`parse`](Self::parse), for any server: see [`year_has_sign`](Self::year_has_sign).
+    pub fn parse_for(description: &[u8], mariadb: bool, year_has_sign: bool) -> Result<Self> {
         let mut input = Cursor::new(description);
         let schema = identifier(&mut input)?;
         let name = identifier(&mut input)?;
@@ -77,7 +84,7 @@ impl TableMap {
             let kind = ColumnType::read(TypeCode(code), &mut metadata)?;
             columns.push(Column::new(kind, bit(nullable, index)));
         }
-        let primary_key = table_metadata::read(input, &mut columns, mariadb)?;
+        let primary_key = table_metadata::read(input, &mut columns, mariadb, year_has_sign)?;
         let layout = Layout::of(&columns)?;
         let description = description.into();
         Ok(Self {
@@ -86,6 +93,7 @@ impl TableMap {
             columns,
             primary_key,
             mariadb,
+            year_has_sign,
             slot: 0,
             description,
             layout,
@@ -93,7 +101,7 @@ impl TableMap {
         })
     }
 
-    /// The event's body after the table id and flags. Maps with equal descriptions are equal.
+    /// The event's body after the table id and flags. One server's maps with equal descriptions are equal.
     pub fn description(&self) -> &[u8] {
         &self.description
     }

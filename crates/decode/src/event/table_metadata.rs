@@ -18,10 +18,16 @@ const LABEL_COLUMN_CHARSET: u8 = 11;
 const VISIBILITY: u8 = 12;
 
 /// Fills in `columns`, and returns the primary key if the metadata tells whether there is one.
-pub(super) fn read(mut input: Cursor, columns: &mut [Column], mariadb: bool) -> Result<Option<Vec<usize>>> {
+pub(super) fn read(
+    mut input: Cursor,
+    columns: &mut [Column],
+    mariadb: bool,
+    year_has_sign: bool,
+) -> Result<Option<Vec<usize>>> {
     let has_charset = |kind: ColumnType| {
         kind.is_string() || kind.code == TypeCode::VECTOR || (mariadb && kind.code == TypeCode::GEOMETRY)
     };
+    let has_sign = |kind: ColumnType| kind.is_numeric() && (year_has_sign || kind.code != TypeCode::YEAR);
     let has_labels = |kind: ColumnType| matches!(kind.code, TypeCode::ENUM | TypeCode::SET);
     let mut primary_key = None;
     let mut seen = [false; 256];
@@ -32,7 +38,7 @@ pub(super) fn read(mut input: Cursor, columns: &mut [Column], mariadb: bool) -> 
             return Err(Error::malformed("a table map repeats a metadata field"));
         }
         match field {
-            SIGNEDNESS => signedness(value.rest(), columns),
+            SIGNEDNESS => signedness(value.rest(), those(columns, has_sign)),
             DEFAULT_CHARSET => default_charset(value, those(columns, has_charset))?,
             COLUMN_CHARSET => column_charsets(value, those(columns, has_charset))?,
             LABEL_DEFAULT_CHARSET => default_charset(value, those(columns, has_labels))?,
@@ -66,8 +72,8 @@ fn high_bit_first(bitmap: &[u8]) -> impl Iterator<Item = bool> {
     bitmap.iter().flat_map(|byte| (0..8).map(move |bit| byte & (0x80 >> bit) != 0))
 }
 
-fn signedness(bitmap: &[u8], columns: &mut [Column]) {
-    for (column, unsigned) in those(columns, ColumnType::is_numeric).into_iter().zip(high_bit_first(bitmap)) {
+fn signedness(bitmap: &[u8], columns: Vec<&mut Column>) {
+    for (column, unsigned) in columns.into_iter().zip(high_bit_first(bitmap)) {
         column.unsigned = Some(unsigned);
     }
 }

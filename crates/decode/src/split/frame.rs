@@ -107,7 +107,7 @@ impl Framer {
     pub fn damage(&mut self, error: Error, batch: &mut Batch) {
         batch.steps.push(Step::Damage(error));
         self.groups.abandon();
-        self.groups.expect_gtids |= self.format.always_gtids;
+        self.groups.expect_gtids |= self.format.always_gtids();
         self.state = State::Searching;
     }
 
@@ -287,7 +287,7 @@ impl Framer {
             self.relay |= description.relay;
             self.positions_disagree |= self.relay;
             // A relay log may start in the middle of a group. Tools that rewrite binlogs may leave GTIDs out.
-            self.groups.expect_gtids = self.relay && self.format.always_gtids;
+            self.groups.expect_gtids = self.relay && self.format.always_gtids();
             self.state = State::Events;
             batch.steps.push(Step::Format(self.format));
         } else if let Err(error) = self.format.verify(event) {

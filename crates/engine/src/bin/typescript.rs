@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use binlogscope_engine::registry::{self, Visitor};
-use binlogscope_log::{Bound, Flag, Request, XaState, limits::MAX_WORKERS};
+use binlogscope_log::{Bound, Flag, Request, SchemaTime, XaState, limits::MAX_WORKERS};
 use binlogscope_reports::preview::Preview;
 use binlogscope_reports::recovery::{FileEnding, GapCause};
 use binlogscope_text::{Failure, Labelled};
@@ -70,7 +70,7 @@ fn labels<T: Labelled + Serialize>() -> Value {
 fn main() -> std::io::Result<()> {
     let mut all = Generator { config: Config::new().with_large_int("number"), ..Generator::default() };
     registry::visit(&mut all);
-    all.visit::<(Failure, Preview)>();
+    all.visit::<(Failure, Preview, SchemaTime)>();
     let Generator { types, requests, bounds, .. } = all;
     // A type that is called an input is between the package and the engine, and not public.
     let (internal, public): (BTreeMap<_, _>, _) =

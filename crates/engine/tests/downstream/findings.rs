@@ -1,7 +1,6 @@
 use binlogscope_log::{Log, MemoryHost, Selection};
 use binlogscope_reports::findings::FindingCode::{self, *};
 use binlogscope_reports::findings::{Finding, findings};
-use pollster::block_on;
 
 use crate::{answers, log_bytes, open, open_files};
 
@@ -60,9 +59,8 @@ fn the_cache_finding_counts_as_the_server_did() {
 
 #[test]
 fn a_missing_key_is_a_finding_only_once_it_is_known() {
-    let host = MemoryHost::new(log_bytes("findings/mysql84-unknown-key"));
-    let with_dump =
-        |dump: &str| raised(&block_on(binlogscope_log::open(&host, &[dump.into()], &|_| ())).unwrap());
+    let host = || MemoryHost::new(log_bytes("findings/mysql84-unknown-key"));
+    let with_dump = |dump: &str| raised(&crate::open_on(&host().with_dump("schema.sql", dump)));
     assert_eq!(raised(&open("findings/mysql84-unknown-key")), []);
     assert_eq!(with_dump("CREATE TABLE shop.keyless (id INT, hits INT);"), [(NoPrimaryKey, vec![0])]);
 }

@@ -22,7 +22,7 @@ fn answers(name: &str) -> Value {
 }
 
 fn open_on(host: &MemoryHost) -> Log {
-    block_on(binlogscope_log::open(host, &[], &|_| ())).unwrap()
+    block_on(binlogscope_log::open(host, None, &|_| ())).unwrap()
 }
 
 fn open(name: &str) -> Log {

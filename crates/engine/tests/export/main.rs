@@ -27,8 +27,9 @@ struct Opened {
 impl Opened {
     /// In small jobs on several workers, so that transactions span pieces.
     fn with(host: MemoryHost, dump: Option<Vec<u8>>) -> Self {
+        let host = dump.into_iter().fold(host, |host, dump| host.with_dump("schema.sql", dump));
         let host = host.with_workers(3).with_chunk_bytes(3000);
-        let log = block_on(binlogscope_log::open(&host, dump.as_slice(), &|_| ())).unwrap();
+        let log = block_on(binlogscope_log::open(&host, None, &|_| ())).unwrap();
         Self { host, log }
     }
 

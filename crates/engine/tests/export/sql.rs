@@ -67,7 +67,7 @@ fn a_search_undoes_one_row_and_passes_over_ddl() {
 #[test]
 fn batches_join_rows_and_transactions_up_to_the_packet_size() {
     let host = MemoryHost::new(fixture("mysql84-large-payload.binlog").unwrap());
-    let log = block_on(binlogscope_log::open(&host, &[], &|_| ())).unwrap();
+    let log = block_on(binlogscope_log::open(&host, None, &|_| ())).unwrap();
     let filter = only_rows(Filter::default());
     let request = ExportRequest {
         format: ReplaySql,

@@ -126,7 +126,7 @@ proptest! {
             bytes[at] ^= 1 << bit;
         }
         let output = |host: MemoryHost| {
-            let log = block_on(binlogscope_log::open(&host, &[], &|_| ()));
+            let log = block_on(binlogscope_log::open(&host, None, &|_| ()));
             log.map(|log| json!([summary(&log, &Filter::default()).unwrap(), transactions(&log)]).to_string())
         };
         let pooled = MemoryHost::new(bytes.clone()).with_workers(workers).with_chunk_bytes(chunk_bytes);

@@ -138,7 +138,7 @@ fn without_checksums_damage_never_reaches_back() {
     for_each(WITHOUT_CHECKSUMS, &strategy, |mut bytes, expected, changes| {
         let first = changes.iter().map(|(at, _)| at.index(bytes.len())).min().unwrap() as u64;
         changes.into_iter().for_each(|(at, value)| *at.get_mut(&mut bytes) = value);
-        let kept = block_on(binlogscope_log::open(&MemoryHost::new(bytes), &[], &|_| ()))
+        let kept = block_on(binlogscope_log::open(&MemoryHost::new(bytes), None, &|_| ()))
             .map(|log| placed(&log))
             .unwrap_or_default();
         assert!(kept.starts_with(&untouched(expected, &(first..u64::MAX))));

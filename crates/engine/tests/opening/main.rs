@@ -36,7 +36,7 @@ fn host_of(files: &[(String, Vec<u8>)]) -> MemoryHost {
 }
 
 fn open(host: &MemoryHost) -> Log {
-    block_on(binlogscope_log::open(host, &[], &|_| ())).unwrap()
+    block_on(binlogscope_log::open(host, None, &|_| ())).unwrap()
 }
 
 fn transactions(log: &Log) -> Vec<Transaction> {

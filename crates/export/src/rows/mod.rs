@@ -88,7 +88,7 @@ pub(crate) fn prepare(
 ) -> Result<(RowsTask, Vec<String>)> {
     let (filter, search) = (&request.filter, request.search.as_ref());
     let (mut warnings, mut columns) = (Distinct::default(), Distinct::default());
-    visit_tables(log, selection, filter, |map, table| {
+    visit_tables(log, selection, filter, |map, table, _| {
         if let Some(reason) = table.rejection {
             warnings.add(format!("No definition of {}.{} is used: {reason}.", map.schema, map.name));
         }

@@ -1,9 +1,18 @@
 //! One row change as an INSERT, UPDATE or DELETE.
+//!
+//! The client runs what is left of a statement when its script ends, and `DELETE FROM t` is what is left of many.
+//! So all after the verb stands in `/*! ... */`, which servers run as SQL, but only once it is closed.
 
 use binlogscope_decode::value::ValueFormat;
-use binlogscope_decode::{Cell, Error, Image, TableMap, TypeCode};
-use binlogscope_rows::{quoted_name, write_exact_match, write_json_changes, write_literal};
-use binlogscope_schema::DescribedTable;
+use binlogscope_decode::{Cell, Image, TableMap, TypeCode};
+use binlogscope_rows::{Variables, quoted_name};
+use binlogscope_schema::{DescribedTable, TableName};
+use binlogscope_text::is_control_or_bidi;
+
+use super::column::{SqlColumn, is_doubtful};
+use super::refusal::{Reason, Stop};
+
+pub(super) const KEY_LIST_TAIL: &[u8] = b") */;\n";
 
 /// A row's cells by column. `None` where the image lacks the column.
 pub(super) type Cells<'a> = [Option<Cell<'a>>];
@@ -22,13 +31,8 @@ pub(super) struct TableSql {
     table: Vec<u8>,
     columns: Vec<SqlColumn>,
     key: Option<Vec<usize>>,
-}
-
-#[derive(Clone)]
-struct SqlColumn {
-    name: Vec<u8>,
-    format: ValueFormat,
-    generated: bool,
+    /// Whether a name has a character that could disguise the text around it.
+    pub has_hidden_names: bool,
 }
 
 fn separate(first: &mut bool, separator: &[u8], out: &mut Vec<u8>) {
@@ -43,9 +47,15 @@ impl TableSql {
             name: quoted_name(&column.name),
             format: column.format.clone(),
             generated: column.generated,
+            doubt: is_doubtful(map, column).then(|| Reason::UnknownType {
+                column: format!("{}.{}", TableName::of(map), column.name),
+                needs_dump_time: described.needs_dump_time,
+            }),
         });
         let table = [quoted_name(&map.schema), quoted_name(&map.name)].join(&b'.');
-        Self { table, columns: columns.collect(), key: described.key.clone() }
+        let mut names = described.columns.iter().map(|column| &column.name).chain([&map.schema, &map.name]);
+        let has_hidden_names = names.any(|name| name.contains(is_control_or_bidi));
+        Self { table, columns: columns.collect(), key: described.key.clone(), has_hidden_names }
     }
 
     /// The columns that SQL may set, each with its index and its cell if the row has one.
@@ -61,8 +71,11 @@ impl TableSql {
         self.key.as_deref().filter(|key| key.iter().all(|&index| matches!(row[index], Some(Cell::Value(_)))))
     }
 
+    /// How many columns the row's key has, if it can stand in a list of keys.
     pub(super) fn key_columns(&self, row: &Cells) -> Option<usize> {
-        self.key_in(row).map(<[usize]>::len)
+        self.key_in(row)
+            .filter(|key| !key.iter().any(|&index| self.columns[index].may_pad()))
+            .map(<[usize]>::len)
     }
 
     pub(super) fn is_whole(&self, row: &Cells) -> bool {
@@ -78,16 +91,6 @@ impl TableSql {
         self.key_in(row).is_some() || self.is_whole(row)
     }
 
-    fn write_cell(column: &SqlColumn, cell: Option<Cell>, out: &mut Vec<u8>) -> Result<(), Error> {
-        match cell {
-            Some(Cell::Value(value)) => write_literal(value, &column.format, out)?,
-            Some(Cell::JsonDiff(diff)) => write_json_changes(&column.name, diff, out)?,
-            Some(Cell::Null) => out.extend_from_slice(b"NULL"),
-            None => out.extend_from_slice(&column.name),
-        }
-        Ok(())
-    }
-
     /// `INSERT INTO table (columns) VALUES`
     pub(super) fn write_insert_head(&self, row: &Cells, out: &mut Vec<u8>) {
         out.extend_from_slice(b"INSERT INTO ");
@@ -101,43 +104,59 @@ impl TableSql {
         out.extend_from_slice(b") VALUES ");
     }
 
-    pub(super) fn write_values(&self, row: &Cells, out: &mut Vec<u8>) -> Result<(), Error> {
+    pub(super) fn write_values(
+        &self,
+        row: &Cells,
+        variables: &mut Variables,
+        out: &mut Vec<u8>,
+    ) -> Result<(), Stop> {
         out.push(b'(');
         let mut first = true;
         for (_, column, cell) in self.settable(row).filter(|(_, _, cell)| cell.is_some()) {
             separate(&mut first, b", ", out);
-            Self::write_cell(column, cell, out)?;
+            column.write(cell, variables, out)?;
         }
         out.push(b')');
         Ok(())
     }
 
-    /// Sets what differs between the rows, or everything if nothing does.
-    pub(super) fn write_update(&self, old: &Cells, new: &Cells, out: &mut Vec<u8>) -> Result<(), Error> {
-        out.extend_from_slice(b"UPDATE ");
+    /// Sets what differs between the rows, and leaves all else as it finds it.
+    pub(super) fn write_update(
+        &self,
+        old: &Cells,
+        new: &Cells,
+        variables: &mut Variables,
+        out: &mut Vec<u8>,
+    ) -> Result<(), Stop> {
+        out.extend_from_slice(b"UPDATE /*! ");
         out.extend_from_slice(&self.table);
         out.extend_from_slice(b" SET ");
         let differs = |index: usize| new[index].is_some() && new[index] != old[index];
-        let sets_all = !self.settable(new).any(|(index, ..)| differs(index));
+        let sets_nothing = !self.settable(new).any(|(index, ..)| differs(index));
         let mut first = true;
         for (index, column, cell) in self.settable(new) {
             // A column with ON UPDATE CURRENT_TIMESTAMP keeps its value only if the statement sets it.
             let may_tick =
                 matches!(column.format, ValueFormat::Temporal(kind) if has_date_and_time(kind.code));
-            if sets_all || may_tick || differs(index) {
+            if (sets_nothing && first) || may_tick || differs(index) {
                 separate(&mut first, b", ", out);
                 out.extend_from_slice(&column.name);
                 out.extend_from_slice(b" = ");
-                Self::write_cell(column, cell, out)?;
+                column.write(cell.filter(|_| differs(index)), variables, out)?;
             }
         }
-        self.write_where(old, out)
+        self.write_where(old, variables, out)
     }
 
-    pub(super) fn write_delete(&self, row: &Cells, out: &mut Vec<u8>) -> Result<(), Error> {
-        out.extend_from_slice(b"DELETE FROM ");
+    pub(super) fn write_delete(
+        &self,
+        row: &Cells,
+        variables: &mut Variables,
+        out: &mut Vec<u8>,
+    ) -> Result<(), Stop> {
+        out.extend_from_slice(b"DELETE /*! FROM ");
         out.extend_from_slice(&self.table);
-        self.write_where(row, out)
+        self.write_where(row, variables, out)
     }
 
     /// `DELETE FROM table WHERE (key) IN (`
@@ -146,43 +165,47 @@ impl TableSql {
             self.key.iter().flatten().map(|&index| &self.columns[index].name[..]).collect();
         let (open, close): (&[u8], &[u8]) = if names.len() > 1 { (b"(", b")") } else { (b"", b"") };
         let names = names.join(&b", "[..]);
-        out.extend([b"DELETE FROM ", &self.table[..], b" WHERE ", open, &names, close, b" IN ("].concat());
+        out.extend(
+            [b"DELETE /*! FROM ", &self.table[..], b" WHERE ", open, &names, close, b" IN ("].concat(),
+        );
     }
 
-    pub(super) fn write_key(&self, row: &Cells, out: &mut Vec<u8>) -> Result<(), Error> {
+    pub(super) fn write_key(
+        &self,
+        row: &Cells,
+        variables: &mut Variables,
+        out: &mut Vec<u8>,
+    ) -> Result<(), Stop> {
         let key = self.key.as_deref().unwrap_or_default();
         out.extend((key.len() > 1).then_some(b'('));
         let mut first = true;
         for &index in key {
             separate(&mut first, b", ", out);
-            Self::write_cell(&self.columns[index], row[index], out)?;
+            self.columns[index].write(row[index], variables, out)?;
         }
         out.extend((key.len() > 1).then_some(b')'));
         Ok(())
     }
 
     /// By key; else by every column, and then only one of any equal rows.
-    fn write_where(&self, row: &Cells, out: &mut Vec<u8>) -> Result<(), Error> {
-        let mut joint: &[u8] = b" WHERE ";
-        if let Some(key) = self.key_in(row) {
-            for &index in key {
-                out.extend_from_slice(std::mem::replace(&mut joint, b" AND "));
-                out.extend_from_slice(&self.columns[index].name);
-                out.extend_from_slice(b" = ");
-                Self::write_cell(&self.columns[index], row[index], out)?;
-            }
-            return Ok(());
-        }
-        for (_, column, cell) in self.settable(row).filter(|(_, _, cell)| cell.is_some()) {
+    fn write_where(&self, row: &Cells, variables: &mut Variables, out: &mut Vec<u8>) -> Result<(), Stop> {
+        let (key, mut joint): (_, &[u8]) = (self.key_in(row), b" WHERE ");
+        for &index in key.unwrap_or_default() {
             out.extend_from_slice(std::mem::replace(&mut joint, b" AND "));
-            if let Some(Cell::Value(value)) = cell {
-                write_exact_match(&column.name, value, &column.format, out)?;
+            let column = &self.columns[index];
+            if column.may_pad() {
+                column.write_exact_match(row[index], variables, out)?;
             } else {
                 out.extend_from_slice(&column.name);
-                out.extend_from_slice(b" IS NULL");
+                out.extend_from_slice(b" = ");
+                column.write(row[index], variables, out)?;
             }
         }
-        out.extend_from_slice(b" LIMIT 1");
+        for (_, column, cell) in self.settable(row).filter(|(_, _, cell)| key.is_none() && cell.is_some()) {
+            out.extend_from_slice(std::mem::replace(&mut joint, b" AND "));
+            column.write_exact_match(cell, variables, out)?;
+        }
+        out.extend_from_slice(if key.is_some() { b" */" } else { b" LIMIT 1 */" });
         Ok(())
     }
 }

@@ -3,11 +3,13 @@
 use std::io::Write;
 
 use binlogscope_decode::value::{Charset, ValueFormat, statement_text};
-use binlogscope_decode::{Event, EventType, Header, Query, QueryKind, Session, UserValue, Variable};
-use binlogscope_rows::{quoted_name, write_hex_literal, write_literal, write_string};
-use binlogscope_schema::client_passes_on;
+use binlogscope_decode::{Event, EventType, Header, Query, QueryKind, UserValue, Variable};
+use binlogscope_rows::{quoted_name, write_hex_literal, write_literal};
+use binlogscope_schema::{client_passes_on, has_body, sql_mode, without_comments};
+use binlogscope_text::is_control_or_bidi;
 
 use super::refusal::Reason;
+use super::session::write_settings;
 
 pub(super) fn write_statement(event: &Event, query: &Query, out: &mut Vec<u8>) -> Result<(), Reason> {
     if event.header.kind == EventType::EXECUTE_LOAD_QUERY {
@@ -18,84 +20,50 @@ pub(super) fn write_statement(event: &Event, query: &Query, out: &mut Vec<u8>) -
     }
     if !query.schema.is_empty() && event.header.flags & Header::SUPPRESS_USE == 0 {
         // The client reads USE itself, a line at a time.
-        let schema = str::from_utf8(query.schema).ok().filter(|name| !name.contains(char::is_control));
+        let schema = str::from_utf8(query.schema).ok().filter(|name| !name.contains(is_control_or_bidi));
         out.extend([b"USE ", &quoted_name(schema.ok_or(Reason::UnusableDatabaseName)?)[..], b";\n"].concat());
     }
     let session = query.session();
     write_settings(event, query, &session, out);
 
-    let is_ddl = query.kind() == QueryKind::Ddl;
     // After START TRANSACTION the server would take only binary row events.
     let bytes = query.create_before_rows().unwrap_or(query.text);
-    let text = statement_text(bytes, session.client_collation);
+    let (text, mode) = (statement_text(bytes, session.client_collation), sql_mode(event, &session));
+    let has_body = has_body(&text, mode);
     // A definition is all text. Other statements may hold binary strings, which converting would change.
-    let is_intact = text.as_bytes() == bytes || (is_ddl && !text.contains('\u{FFFD}'));
-    if is_intact && is_plain(&text, is_ddl, session.sql_mode) {
-        write_plain(&text, out);
+    let is_intact =
+        text.as_bytes() == bytes || (query.kind() == QueryKind::Ddl && !text.contains('\u{FFFD}'));
+    let is_plain = is_intact && client_passes_on(&text, mode);
+    // The client drops a carriage return at a line's end, which a string would miss.
+    let is_visible = |text: &str| !text.contains(|c| is_control_or_bidi(c) && !matches!(c, '\n' | '\t'));
+    if has_body && is_plain && is_visible(&text.replace('\r', "")) {
+        write_with_body(&text, out);
+        return Ok(());
+    }
+    if has_body && !event.format().is_mariadb() {
+        return Err(Reason::UnwritableBody);
+    }
+    let bare = without_comments(&text, mode);
+    // A hint is no mere comment, and a comment right after `*` looks like the end of one.
+    if !has_body && is_plain && is_visible(&bare) && !text.contains("/*+") && !text.contains("*/*") {
+        // See `change.rs` for the marks.
+        _ = writeln!(out, "/*! {bare} */;");
     } else {
-        write_prepared(bytes, session.client_collation, out);
+        let client = session.client_collation.and_then(Charset::from_collation).unwrap_or(Charset::BINARY);
+        write_prepared(bytes, client.name().trim_end_matches("mb3"), out);
     }
     Ok(())
 }
 
-fn write_settings(event: &Event, query: &Query, session: &Session, out: &mut Vec<u8>) {
-    let mut settings = vec![
-        format!("timestamp = {}.{:06}", event.header.seconds, session.microseconds.unwrap_or(0)),
-        format!("pseudo_thread_id = {}", query.thread_id),
-    ];
-    let mut set =
-        |name: &str, value: Option<u64>| settings.extend(value.map(|value| format!("{name} = {value}")));
-    set("sql_mode", session.sql_mode);
-    set(
-        "foreign_key_checks",
-        session.options.map(|options| (options & Session::NO_FOREIGN_KEY_CHECKS == 0).into()),
-    );
-    set("collation_connection", session.connection_collation.map(u64::from));
-    set("collation_server", session.server_collation.map(u64::from));
-    let (increment, offset) = session.auto_increment.unwrap_or((1, 1));
-    set("auto_increment_increment", Some(increment.into()));
-    set("auto_increment_offset", Some(offset.into()));
-    set("lc_time_names", Some(session.time_names.unwrap_or(0).into()));
-    set("explicit_defaults_for_timestamp", session.explicit_timestamp_defaults.map(u64::from));
-    out.extend_from_slice(b"SET ");
-    out.extend_from_slice(settings.join(", ").as_bytes());
-    if let Some(zone) = session.time_zone {
-        out.extend_from_slice(b", time_zone = ");
-        // The previous statement's sql_mode is still in force, and hex means the same in all.
-        match str::from_utf8(zone) {
-            Ok(name) if !name.contains(['\\', '\'']) => write_string(name, out),
-            _ => write_hex_literal(zone, out),
-        }
-    }
-    out.extend_from_slice(b";\n");
-    if let Some(collation) = session.utf8mb4_collation {
-        _ = writeln!(out, "/*!80011 SET default_collation_for_utf8mb4 = {collation} */;");
-    }
-}
-
-/// Whether the client passes the text on unchanged. It drops a carriage return at a line's end.
-fn is_plain(text: &str, is_ddl: bool, sql_mode: Option<u64>) -> bool {
-    let is_safe = |c: char| !c.is_control() || c == '\n' || c == '\t' || (c == '\r' && is_ddl);
-    text.chars().all(is_safe) && client_passes_on(text, sql_mode)
-}
-
-fn write_plain(text: &str, out: &mut Vec<u8>) {
-    // A comment on the last line would swallow the delimiter.
-    let last_line = text.lines().next_back().unwrap_or_default();
-    let gap = if last_line.contains('#') || last_line.contains("--") { "\n" } else { "" };
-    if !text.contains(';') {
-        _ = writeln!(out, "{text}{gap};");
-        return;
-    }
+fn write_with_body(text: &str, out: &mut Vec<u8>) {
     let longest_run = text.split(|c| c != ';').map(str::len).max().unwrap_or(0);
-    let delimiter = ";".repeat(longest_run + 1);
+    let delimiter = ";".repeat(longest_run.max(1) + 1);
     _ = writeln!(out, "DELIMITER {delimiter}\n{text}\n{delimiter}\nDELIMITER ;");
 }
 
-fn write_prepared(bytes: &[u8], client_collation: Option<u16>, out: &mut Vec<u8>) {
-    const BINARY: u16 = 63;
-    let client = client_collation.unwrap_or(BINARY);
-    _ = write!(out, "SET character_set_client = {client}, @logged_statement = ");
+/// Runs a statement that is given in hex, in this character set.
+pub(super) fn write_prepared(bytes: &[u8], charset: &str, out: &mut Vec<u8>) {
+    _ = write!(out, "SET character_set_client = '{charset}', @logged_statement = ");
     write_hex_literal(bytes, out);
     out.extend_from_slice(b";\nPREPARE logged FROM @logged_statement;\n");
     out.extend_from_slice(b"SET character_set_client = utf8mb4;\nEXECUTE logged;\n");

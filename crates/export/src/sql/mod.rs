@@ -5,16 +5,20 @@
 //! reversed, and the pieces go through the host's spill stack, which reverses their order.
 
 mod change;
+mod column;
+mod database;
 mod logged;
 mod piece;
 mod plan;
 mod refusal;
 mod rows_event;
 mod script;
+mod session;
 mod task;
 mod warnings;
+mod widening;
 
-use binlogscope_log::{Host, Log, Pipeline};
+use binlogscope_log::{Host, Log, Pipeline, Selection};
 use binlogscope_text::{Error, Result};
 
 use crate::request::ExportRequest;
@@ -25,9 +29,26 @@ pub use task::SqlTask;
 
 pub(crate) async fn write(log: &Log, host: &impl Host, request: &ExportRequest) -> Result<Vec<String>> {
     let Plan { selection, task, warnings } = Plan::new(log, host, request).await?;
+    let mut script = Script::new(log, task.undo, task.packet_bytes, &warnings);
+    let written = write_statements(log, host, &selection, task, &mut script).await;
+    match written {
+        Ok(()) => host.write(script.finish()).await?,
+        // If this cannot be written either, the script ends inside a statement.
+        Err(_) if script.has_begun() => _ = host.write(script.fail()).await,
+        Err(_) => {}
+    }
+    written.map(|()| warnings)
+}
+
+async fn write_statements(
+    log: &Log,
+    host: &impl Host,
+    selection: &Selection,
+    task: SqlTask,
+    script: &mut Script<'_>,
+) -> Result<()> {
     let undo = task.undo;
-    let mut script = Script::new(log, undo, task.packet_bytes, &warnings);
-    let mut pieces = Pipeline::new(log, host, &selection, task);
+    let mut pieces = Pipeline::new(log, host, selection, task);
     let mut spilled = 0;
     while let Some(piece) = pieces.next().await? {
         if let Some((id, reason)) = piece.refusal {
@@ -51,6 +72,5 @@ pub(crate) async fn write(log: &Log, host: &impl Host, request: &ExportRequest) 
         host.write(script.add(&text, &segments)).await?;
         host.progress(done, spilled).await?;
     }
-    host.write(script.finish()).await?;
-    Ok(warnings)
+    Ok(())
 }

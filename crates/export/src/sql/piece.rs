@@ -10,7 +10,11 @@ use super::refusal::Reason;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) enum Setting {
     /// A row change, in the script's own session settings.
-    Rows { foreign_key_checks: bool },
+    Rows {
+        foreign_key_checks: bool,
+        /// Only MariaDB has it.
+        check_constraint_checks: Option<bool>,
+    },
     /// A logged statement inside a transaction. It brings its own settings.
     Statement,
     /// A logged statement that commits by itself.
@@ -33,6 +37,8 @@ pub struct SqlPiece {
     pub(super) segments: Vec<Segment>,
     /// The first transaction that SQL cannot express, and why.
     pub(super) refusal: Option<(u64, Reason)>,
+    /// The transactions with a statement whose settings could not all be read.
+    pub(super) unread_settings: Vec<u64>,
 }
 
 /// The start of a statement that takes a list, and how the list goes on.

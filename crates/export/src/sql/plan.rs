@@ -1,15 +1,18 @@
 //! Chooses the transactions for SQL, and refuses before anything is written.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use binlogscope_log::{Filter, Flag, Host, Log, Pipeline, RowScope, Selection, XaState, xa_pairs};
-use binlogscope_rows::{keep_matching, passing_changes};
+use binlogscope_rows::{keep_matching, passing_changes, visit_tables};
+use binlogscope_schema::TableName;
 use binlogscope_text::Result;
 
+use super::column::is_doubtful;
 use super::refusal::Reason;
 use super::task::{SqlTask, table_refusal};
 use super::warnings;
 use super::warnings::bounds;
+use super::widening::widened;
 use crate::naming::{name_some, name_transaction};
 use crate::request::{ExportFormat, ExportRequest};
 
@@ -21,20 +24,34 @@ pub(crate) struct Plan {
 
 impl Plan {
     pub(crate) async fn new(log: &Log, host: &impl Host, request: &ExportRequest) -> Result<Self> {
-        let (filter, undo) = (&request.filter, request.format == ExportFormat::UndoSql);
-        let mut warnings = Vec::from_iter(warnings::of_whole_log(log, request)?);
+        let undo = request.format == ExportFormat::UndoSql;
+        let (filter, added) = match (undo, &request.search) {
+            (false, None) if !request.filter.keeps_transactions_whole() => widened(log, &request.filter)?,
+            _ => (request.filter.clone(), None),
+        };
+        let request = &ExportRequest { filter, ..request.clone() };
+        let filter = &request.filter;
+        let mut warnings = Vec::from_iter(warnings::of_whole_log(log, request)?.into_iter().chain(added));
         let mut selection = committed(log, request, &mut warnings)?;
         if let Some(search) = &request.search {
             keep_matching(log, host, &mut selection, filter, search).await?;
         }
         let task = SqlTask::new(log, &selection, request);
 
-        let doubtful = doubtful(log, &selection, filter, undo);
+        let doubtful = doubtful(log, &selection, filter, &task);
         let mut trial = Pipeline::new(log, host, &doubtful, task.clone());
+        let mut unread = Vec::new();
         while let Some(piece) = trial.next().await? {
+            unread.extend(piece.unread_settings);
             if let Some((id, reason)) = piece.refusal {
                 return Err(reason.into_error(log, id as usize, undo));
             }
+        }
+        unread.dedup();
+        if let Some(names) = name_some(unread.into_iter().map(|id| name_transaction(log, id as usize))) {
+            warnings.push(format!(
+                "Statements have a session setting that is not known here. It and those after it are not restored: {names}."
+            ));
         }
         if undo {
             warnings.extend(check_later_ddl(log, &selection, filter)?);
@@ -59,8 +76,11 @@ fn committed(log: &Log, request: &ExportRequest, warnings: &mut Vec<String>) -> 
         stop_time: None,
         start_position: None,
         stop_position: None,
+        size: None,
         ..filter.clone()
     })?;
+    // The changes are in the prepare, so it has the size of the whole.
+    let of_size = log.select(&Filter { size: filter.size, ..Filter::default() })?;
     let not_excluded =
         log.select(&Filter { exclude_gtids: filter.exclude_gtids.clone(), ..Filter::default() })?;
 
@@ -80,7 +100,8 @@ fn committed(log: &Log, request: &ExportRequest, warnings: &mut Vec<String>) -> 
                 let commit = end.filter(|&end| committed && in_bounds.contains(end));
                 let parts = commit.map(|commit| [prepare, commit]);
                 let is_wanted = parts.is_some_and(|parts| {
-                    parts.iter().any(|&id| at_any_time.contains(id))
+                    of_size.contains(prepare)
+                        && parts.iter().any(|&id| at_any_time.contains(id))
                         && parts.iter().all(|&id| not_excluded.contains(id))
                 });
                 prepares.insert(prepare, is_wanted);
@@ -107,9 +128,9 @@ fn committed(log: &Log, request: &ExportRequest, warnings: &mut Vec<String>) -> 
 }
 
 /// The transactions that the index cannot clear. A trial run over them finds any refusal.
-fn doubtful(log: &Log, selection: &Selection, filter: &Filter, undo: bool) -> Selection {
+fn doubtful(log: &Log, selection: &Selection, filter: &Filter, task: &SqlTask) -> Selection {
     let scope = RowScope::new(&log.maps, filter);
-    // For each table map: the epoch in which it was last judged, and whether SQL for it is refused.
+    // For each table map: the epoch in which it was last judged, and whether SQL for it may be refused.
     let mut verdicts = vec![None; log.maps.len()];
     let mut doubtful = selection.clone();
     doubtful.retain(|id| {
@@ -117,52 +138,43 @@ fn doubtful(log: &Log, selection: &Selection, filter: &Filter, undo: bool) -> Se
         let is_refused = |place: usize| {
             let (map, verdict): (_, &mut Option<(usize, bool)>) = (&log.maps[place], &mut verdicts[place]);
             verdict.take_if(|(judged, _)| *judged != epoch);
-            verdict
-                .get_or_insert_with(|| (epoch, table_refusal(map, &log.catalog.describe(map, id)).is_some()))
-                .1
+            let judge = || {
+                let table = log.catalog.describe(map, id);
+                let has_doubts = table.columns.iter().any(|column| is_doubtful(map, column));
+                (
+                    epoch,
+                    has_doubts
+                        || table_refusal(map, &table).is_some()
+                        || task.midway.contains(&TableName::of(map)),
+                )
+            };
+            verdict.get_or_insert_with(judge).1
         };
         flags.has(Flag::Ddl)
             || flags.has(Flag::Statements)
-            || (undo && flags.has(Flag::MinimalImage))
+            || (task.undo && flags.has(Flag::MinimalImage))
             || passing_changes(log, &scope, id).map(|changes| changes.map as usize).any(is_refused)
     });
     doubtful
 }
 
-/// Undo runs on a table as it is later on. DDL on it between the chosen transactions is refused, even if the
-/// filter hides it. After them it gets a warning, since it may have been reversed or not run on the target.
+/// Undo runs on a table as it is later on. DDL after which its statements would fail or mean something else is
+/// refused, even if the filter hides it. Other DDL gets a warning.
 fn check_later_ddl(log: &Log, selection: &Selection, filter: &Filter) -> Result<Option<String>> {
-    let Some(last) = selection.last().filter(|_| !log.ddl.is_empty()) else { return Ok(None) };
-    let scope = RowScope::new(&log.maps, filter);
-    let mut is_new = vec![true; log.maps.len()];
-    let mut first_changes = HashMap::new();
-    for id in selection.ids() {
-        for changes in passing_changes(log, &scope, id)
-            .filter(|changes| std::mem::take(&mut is_new[changes.map as usize]))
-        {
-            let map = &log.maps[changes.map as usize];
-            first_changes.entry((map.schema.to_lowercase(), map.name.to_lowercase())).or_insert(id);
+    let (mut seen, mut altered, mut refusal) = (HashSet::new(), Vec::new(), None);
+    visit_tables(log, selection, filter, |map, described, id| {
+        let is_first =
+            refusal.is_none() && !described.is_sequence() && seen.insert(map.description().to_vec());
+        let Some(later) = is_first.then(|| log.history.later_ddl(map, &described, id)).flatten() else {
+            return;
+        };
+        let (table, ddl) = (TableName::of(map).to_string(), later.transaction);
+        if later.is_harmless {
+            altered.push(format!("{table} as it was before the DDL of {}", name_transaction(log, ddl)));
+        } else {
+            refusal = Some(Reason::UndoAcrossDdl { table, ddl }.into_error(log, id, true));
         }
-    }
-    let mut altered = Vec::new();
-    for ddl in &log.ddl {
-        for table in ddl.tables() {
-            let key = (table.schema.to_lowercase(), table.name.to_lowercase());
-            let Some(&first) = first_changes.get(&key).filter(|&&first| first < ddl.transaction) else {
-                continue;
-            };
-            let table = format!("{}.{}", table.schema, table.name);
-            if ddl.transaction <= last {
-                return Err(
-                    Reason::UndoAcrossDdl { table, ddl: ddl.transaction }.into_error(log, first, true)
-                );
-            }
-            first_changes.remove(&key);
-            altered.push(format!(
-                "{table} as it was before the DDL of {}",
-                name_transaction(log, ddl.transaction)
-            ));
-        }
-    }
-    Ok(name_some(altered).map(|tables| format!("The statements are for {tables}.")))
+    });
+    refusal
+        .map_or_else(|| Ok(name_some(altered).map(|tables| format!("The statements are for {tables}."))), Err)
 }

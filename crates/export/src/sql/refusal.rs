@@ -9,7 +9,12 @@ use crate::naming::name_transaction;
 /// Tables are named as `schema.name`.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) enum Reason {
-    UnknownNames { table: String, rejection: Option<String> },
+    UnknownNames { table: String, rejection: Option<String>, needs_dump_time: bool },
+    UnknownType { column: String, needs_dump_time: bool },
+    MaybeVersioned { table: String },
+    TakesOverTables { tables: String },
+    CascadesFurther { table: String },
+    UnwritableBody,
     Versioned { table: String },
     PartialImage { table: String },
     UndoOfStatement,
@@ -22,18 +27,47 @@ pub(super) enum Reason {
     UnreadableContext,
 }
 
+fn settling(needs_dump_time: bool) -> &'static str {
+    if needs_dump_time {
+        "Say whether the dump is from before the log or after it, or give one with its GTID set or position."
+    } else {
+        "Give the output of mysqldump --no-data, with the table as it was then."
+    }
+}
+
 const USE_MYSQLBINLOG: &str =
     "Export a binlog slice and replay it with mysqlbinlog, or leave the transaction out.";
 
 impl Reason {
     fn cause_and_remedy(self, log: &Log) -> (String, &'static str) {
         match self {
-            Self::UnknownNames { table, rejection } => (
+            Self::UnknownNames { table, rejection, needs_dump_time } => (
                 format!(
                     "the column names of {table} are not known{}",
                     rejection.map_or(String::new(), |why| format!(" ({why})"))
                 ),
-                "Give the output of mysqldump --no-data, with the table as it was then.",
+                settling(needs_dump_time),
+            ),
+            Self::UnknownType { column, needs_dump_time } => (
+                format!(
+                    "a later statement replaced the type of {column}, and a value depends on the old one"
+                ),
+                settling(needs_dump_time),
+            ),
+            Self::MaybeVersioned { table } => {
+                (format!("{table} may be system-versioned, with its history among its rows"), settling(false))
+            }
+            Self::TakesOverTables { tables } => (
+                format!("it takes over {tables}, and the filter leaves out earlier changes to that"),
+                "Choose that database too, or choose by table.",
+            ),
+            Self::CascadesFurther { table } => (
+                format!("a foreign key may cascade through {table} to rows that are left out"),
+                "Choose the tables that refer to it too.",
+            ),
+            Self::UnwritableBody => (
+                "it defines a routine, trigger or event with bytes that a script cannot show".into(),
+                USE_MYSQLBINLOG,
             ),
             Self::Versioned { table } => {
                 (format!("{table} is system-versioned, so its history is among its rows"), USE_MYSQLBINLOG)
@@ -51,7 +85,7 @@ impl Reason {
             }
             Self::UndoAcrossDdl { table, ddl } => (
                 format!("DDL changed {table} afterwards, in {}", name_transaction(log, ddl)),
-                "Undo what follows the DDL, reverse the DDL yourself, and then undo what comes before it.",
+                "Reverse the DDL yourself, slice the log up to it, and undo from that slice.",
             ),
             Self::PreparedEarlier => (
                 "it commits an XA transaction whose changes are in an earlier file".into(),
@@ -62,7 +96,7 @@ impl Reason {
                 (format!("its statement stopped midway with error {code}"), USE_MYSQLBINLOG)
             }
             Self::UnusableDatabaseName => {
-                ("its database's name has a control character".into(), USE_MYSQLBINLOG)
+                ("a name in it has a control or bidi character".into(), USE_MYSQLBINLOG)
             }
             Self::UnreadableContext => ("a variable of its statement cannot be read".into(), USE_MYSQLBINLOG),
         }
@@ -70,7 +104,11 @@ impl Reason {
 
     pub(super) fn into_error(self, log: &Log, id: usize, undo: bool) -> Error {
         let action = match self {
-            Self::UnknownNames { .. } => Some(Action::AddSchema),
+            Self::UnknownNames { needs_dump_time: true, .. }
+            | Self::UnknownType { needs_dump_time: true, .. } => Some(Action::SaySchemaTime),
+            Self::UnknownNames { .. } | Self::UnknownType { .. } | Self::MaybeVersioned { .. } => {
+                Some(Action::AddSchema)
+            }
             Self::UndoOfStatement | Self::UndoOfDdl => Some(Action::ChooseRowChanges),
             _ => None,
         };

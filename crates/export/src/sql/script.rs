@@ -13,12 +13,23 @@ use crate::naming::name_transaction;
 const SESSION: &str = "SET NAMES utf8mb4;\n\
     SET time_zone = '+00:00', sql_mode = 'NO_AUTO_VALUE_ON_ZERO,ALLOW_INVALID_DATES';\n";
 
+/// What a logged statement's settings would do to the rows after it. Under a connection's id, its temporary
+/// tables would hide the real ones.
+const AFTER_STATEMENT: &str =
+    "SET timestamp = DEFAULT, pseudo_thread_id = 0, sql_auto_is_null = 0, unique_checks = 1;\n";
+
+const LAST_LINE: &str = "End of script.";
+
+/// Each write stops this far before the end of a statement. If no more follows, as after Ctrl-C, the script ends
+/// in a syntax error and the client fails.
+const HELD_BYTES: usize = 3;
+
 pub(super) struct Script<'a> {
     log: &'a Log,
     packet_bytes: Option<usize>,
     out: Vec<u8>,
-    /// Whether `out` has been handed over.
-    delivered: bool,
+    /// How much of `out` has been handed over.
+    delivered: usize,
     /// The setting and the transaction of the last statement.
     last: Option<(Setting, u64)>,
     /// The bytes since BEGIN, while a transaction is open.
@@ -42,8 +53,9 @@ impl<'a> Script<'a> {
             write_comment(&format!("Warning: {warning}"), &mut out);
         }
         write_comment(&format!("{purpose}. Written by binlogscope; times are UTC."), &mut out);
+        write_comment(&format!("Run it only if its last line says: {LAST_LINE}"), &mut out);
         out.extend_from_slice(SESSION.as_bytes());
-        Self { log, packet_bytes, out, delivered: false, last: None, open_bytes: None }
+        Self { log, packet_bytes, out, delivered: 0, last: None, open_bytes: None }
     }
 
     /// The script's next bytes.
@@ -56,20 +68,32 @@ impl<'a> Script<'a> {
             self.open_bytes = self.open_bytes.map(|bytes| bytes.saturating_add(segment.bytes));
             self.last = Some((segment.setting, segment.last_transaction));
         }
-        &self.out
+        self.delivered = self.out.len().saturating_sub(HELD_BYTES);
+        &self.out[..self.delivered]
     }
 
     /// The script's last bytes.
     pub(super) fn finish(&mut self) -> &[u8] {
         self.start_output();
         self.commit();
+        self.out.push(b'\n');
+        write_comment(LAST_LINE, &mut self.out);
         &self.out
     }
 
+    /// The last bytes of a script that cannot be completed. They are no SQL, so the client stops at them.
+    pub(super) fn fail(&mut self) -> &[u8] {
+        self.start_output();
+        self.out.extend_from_slice(b"\nTHIS SCRIPT IS INCOMPLETE AND MUST NOT BE RUN;\n");
+        &self.out
+    }
+
+    pub(super) fn has_begun(&self) -> bool {
+        self.delivered > 0 || self.last.is_some()
+    }
+
     fn start_output(&mut self) {
-        if std::mem::replace(&mut self.delivered, true) {
-            self.out.clear();
-        }
+        self.out.drain(..std::mem::take(&mut self.delivered));
     }
 
     fn commit(&mut self) {
@@ -98,12 +122,18 @@ impl<'a> Script<'a> {
         }
         match segment.setting {
             Setting::Ddl => return self.commit(),
-            Setting::Rows { foreign_key_checks } if setting != Some(segment.setting) => {
+            Setting::Rows { foreign_key_checks, check_constraint_checks }
+                if setting != Some(segment.setting) =>
+            {
                 if setting.is_some() && !is_rows(setting) {
                     self.out.extend_from_slice(SESSION.as_bytes());
-                    self.out.extend_from_slice(b"SET timestamp = DEFAULT;\n");
+                    self.out.extend_from_slice(AFTER_STATEMENT.as_bytes());
                 }
-                _ = writeln!(self.out, "SET foreign_key_checks = {};", u8::from(foreign_key_checks));
+                _ = write!(self.out, "SET foreign_key_checks = {}", u8::from(foreign_key_checks));
+                if let Some(checks) = check_constraint_checks {
+                    _ = write!(self.out, " /*M!100201 , check_constraint_checks = {} */", u8::from(checks));
+                }
+                self.out.extend_from_slice(b";\n");
             }
             _ => {}
         }

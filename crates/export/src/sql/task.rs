@@ -1,17 +1,20 @@
 //! The workers' share of SQL: events to statements.
 
-use binlogscope_decode::{Event, EventData, EventType, Item, Query, QueryKind, TableMap};
+use std::collections::BTreeSet;
+
+use binlogscope_decode::{Event, EventData, EventType, Item, Operation, Query, QueryKind, Rows, TableMap};
 use binlogscope_log::{Flag, Log, Selection, Task};
-use binlogscope_rows::RowChooser;
-use binlogscope_schema::{Ddl, DescribedTable, NameSource};
+use binlogscope_rows::{RowChooser, visit_tables};
+use binlogscope_schema::{Ddl, DescribedTable, NameSource, TableName, changed_databases};
 use binlogscope_text::Result;
 use serde::{Deserialize, Serialize};
 
 use super::change::TableSql;
+use super::database::write_for_tables;
 use super::logged::{write_context, write_statement};
 use super::piece::{Setting, SqlPiece, Statements};
 use super::refusal::{Reason, Stop};
-use super::rows_event::RowWriter;
+use super::rows_event::{Mode, RowWriter};
 use crate::request::{ExportFormat, ExportRequest};
 
 const PIECE_BYTES: usize = 1 << 20;
@@ -28,6 +31,12 @@ pub struct SqlTask {
     /// The transactions whose statements were rolled back, wholly or in part. The server logs such statements
     /// because they changed a table that cannot roll back, so they are run again, and so is the rollback.
     rolling_back: Vec<usize>,
+    /// The tables that pass, if the filter names any.
+    tables: BTreeSet<TableName>,
+    /// The tables in the middle of a chain of cascades whose end is left out.
+    pub(super) midway: BTreeSet<TableName>,
+    #[serde(skip)]
+    unread_settings: Vec<u64>,
     #[serde(skip)]
     statements: Statements,
     #[serde(skip)]
@@ -36,11 +45,33 @@ pub struct SqlTask {
 
 /// Why no SQL can be written for a table's rows, if so.
 pub(super) fn table_refusal(map: &TableMap, described: &DescribedTable) -> Option<Reason> {
-    let table = || format!("{}.{}", map.schema, map.name);
+    let (table, needs_dump_time) = (TableName::of(map).to_string(), described.needs_dump_time);
     if described.names == NameSource::Unknown {
-        return Some(Reason::UnknownNames { table: table(), rejection: described.rejection.clone() });
+        return Some(Reason::UnknownNames { table, rejection: described.rejection.clone(), needs_dump_time });
     }
-    described.definition.as_ref().is_some_and(|it| it.versioned).then(|| Reason::Versioned { table: table() })
+    let is_sure = described.definition.is_some();
+    described.may_be_versioned(map).then_some(if is_sure {
+        Reason::Versioned { table }
+    } else {
+        Reason::MaybeVersioned { table }
+    })
+}
+
+fn midway_tables(log: &Log, selection: &Selection, request: &ExportRequest) -> BTreeSet<TableName> {
+    let (filter, mut midway) = (&request.filter, BTreeSet::new());
+    let is_left_out =
+        |child: &TableName| request.search.is_some() || !filter.admits_table(&child.schema, &child.name);
+    if request.format == ExportFormat::ReplaySql
+        && (request.search.is_some() || !filter.keeps_transactions_whole())
+    {
+        visit_tables(log, selection, filter, |map, table, id| {
+            let is_child = table.definition.is_some_and(|it| it.references.iter().any(|it| it.cascades));
+            if is_child && log.history.children(map, id).iter().any(is_left_out) {
+                midway.insert(TableName::of(map));
+            }
+        });
+    }
+    midway
 }
 
 impl SqlTask {
@@ -55,6 +86,13 @@ impl SqlTask {
             undo: request.format == ExportFormat::UndoSql,
             packet_bytes: (request.batch == Some(true)).then_some(packet_bytes),
             rolling_back: selection.ids().filter(rolls_back).collect(),
+            tables: if request.filter.names_tables() {
+                log.tables_of(&request.filter)
+            } else {
+                BTreeSet::new()
+            },
+            midway: midway_tables(log, selection, request),
+            unread_settings: Vec::new(),
             statements: Statements::default(),
             refusal: None,
         }
@@ -64,9 +102,22 @@ impl SqlTask {
         let prepare = |map: &TableMap, described: &DescribedTable| {
             table_refusal(map, described).map_or_else(|| Ok(TableSql::new(map, described)), Err)
         };
+        let is_partial = self.chooser.is_search() || !self.chooser.filter.keeps_transactions_whole();
         if let Some(chosen) = self.chooser.choose(event, prepare)? {
-            let mut writer = RowWriter::new(&mut self.statements, &chosen, self.packet_bytes.is_some());
-            return if chosen.rolled_back { Ok(()) } else { writer.rows(chosen, self.undo) };
+            // A sequence is never turned back: its numbers may be in use.
+            if chosen.rolled_back || (self.undo && chosen.table.described.is_sequence()) {
+                return Ok(());
+            }
+            // A cascade's own changes are logged with the checks off, so replaying them cascades no further.
+            const CASCADED: u16 = Rows::CASCADES_LOGGED | Rows::NO_FOREIGN_KEY_CHECKS;
+            if chosen.rows.flags() & CASCADED == CASCADED
+                && chosen.rows.operation() != Operation::Insert
+                && let Some(table) = self.midway.get(&TableName::of(chosen.rows.table()))
+            {
+                return Err(Reason::CascadesFurther { table: table.to_string() }.into());
+            }
+            let mode = Mode { undo: self.undo, batch: self.packet_bytes.is_some(), is_partial };
+            return RowWriter::new(&mut self.statements, &chosen, mode).rows(chosen, self.undo);
         }
         match event.header.kind {
             _ if self.chooser.is_search() => {}
@@ -92,21 +143,28 @@ impl SqlTask {
     }
 
     fn query(&mut self, event: &Event, query: &Query, transaction: u64) -> Result<(), Reason> {
-        let schema = || String::from_utf8_lossy(query.schema).into_owned();
+        let filter = &self.chooser.filter;
         let (setting, refusal) = match query.kind() {
             QueryKind::Ddl => {
-                if !self.chooser.filter.admits_ddl(&Ddl::of(query, transaction as usize)) {
+                let ddl = Ddl::of(event, query, transaction as usize);
+                if !filter.admits_ddl(&ddl, &self.tables) {
+                    return Ok(());
+                }
+                if let Some(change) = ddl.database_change().filter(|_| filter.names_tables() && !self.undo)
+                    && write_for_tables(change, &self.tables, &mut self.statements.text)?
+                {
+                    self.statements.end(None, Setting::Ddl, transaction);
                     return Ok(());
                 }
                 (Setting::Ddl, Reason::UndoOfDdl)
             }
             QueryKind::Dml
-                if self.chooser.filter.admits_statements()
-                    && self.chooser.filter.admits_table(&schema(), "") =>
+                if filter.admits_statements()
+                    && changed_databases(query).iter().any(|name| filter.admits_table(name, "")) =>
             {
                 (Setting::Statement, Reason::UndoOfStatement)
             }
-            QueryKind::Dml if self.chooser.filter.admits_statements() && !self.undo => {
+            QueryKind::Dml if filter.admits_statements() && !self.undo => {
                 self.statements.text.extend_from_slice(b"SET insert_id = 0;\n");
                 self.statements.end(None, Setting::Statement, transaction);
                 return Ok(());
@@ -121,6 +179,7 @@ impl SqlTask {
         if self.undo {
             return Err(refusal);
         }
+        self.unread_settings.extend(query.session().unknown_variable.map(|_| transaction));
         write_statement(event, query, &mut self.statements.text)?;
         self.statements.end(None, setting, transaction);
         Ok(())
@@ -150,6 +209,7 @@ impl Task for SqlTask {
     }
 
     fn take(&mut self) -> SqlPiece {
-        SqlPiece { refusal: self.refusal.clone(), ..self.statements.take(self.undo, self.packet_bytes) }
+        let (refusal, unread_settings) = (self.refusal.clone(), std::mem::take(&mut self.unread_settings));
+        SqlPiece { refusal, unread_settings, ..self.statements.take(self.undo, self.packet_bytes) }
     }
 }

@@ -1,7 +1,5 @@
 //! What can make sound SQL do something else than the user expects.
 
-use std::collections::HashSet;
-
 use binlogscope_log::{Filter, Flag, Log, Selection};
 use binlogscope_rows::visit_tables;
 use binlogscope_schema::TableName;
@@ -28,25 +26,29 @@ pub(super) fn of_whole_log(log: &Log, request: &ExportRequest) -> Result<Option<
 
 pub(super) fn collect(log: &Log, selection: &Selection, request: &ExportRequest) -> Result<Vec<String>> {
     let filter = &request.filter;
-    let with_triggers: HashSet<TableName> = log.catalog.tables_with_triggers().collect();
-    let with_cascades: HashSet<TableName> = log.catalog.tables_with_cascades().collect();
-    let [mut triggered, mut cascading, mut undefined] = [(); 3].map(|()| Distinct::default());
-    visit_tables(log, selection, filter, |map, table| {
-        let name = format!("{}.{}", map.schema, map.name);
-        // A dump that names no database leaves the schema empty.
-        let is_in = |set: &HashSet<TableName>| {
-            [map.schema.as_str(), ""]
-                .iter()
-                .any(|&schema| set.contains(&TableName { schema: schema.into(), name: map.name.clone() }))
-        };
-        if is_in(&with_triggers) {
+    let undo = request.format == ExportFormat::UndoSql;
+    let [mut triggered, mut cascading, mut undefined, mut redefined, mut sequences] =
+        [(); 5].map(|()| Distinct::default());
+    visit_tables(log, selection, filter, |map, table, id| {
+        let name = TableName::of(map).to_string();
+        if table.is_sequence() {
+            sequences.add(name);
+            return;
+        }
+        if log.history.has_triggers(map, id) {
             triggered.add(name.clone());
         }
-        if request.format == ExportFormat::UndoSql && is_in(&with_cascades) {
-            cascading.add(name.clone());
+        for child in log.history.children(map, id).iter().filter(|_| undo) {
+            cascading.add(format!("{} from {name}", child.to_string().trim_start_matches('.')));
         }
-        if table.definition.is_none() {
-            undefined.add(name);
+        // MariaDB ignores a value for a generated column.
+        if !map.mariadb && table.definition.is_none() {
+            undefined.add(name.clone());
+        }
+        for column in
+            table.columns.iter().filter(|column| !map.mariadb && column.was_redefined && !column.generated)
+        {
+            redefined.add(format!("{name}.{}", column.name));
         }
     });
 
@@ -55,7 +57,10 @@ pub(super) fn collect(log: &Log, selection: &Selection, request: &ExportRequest)
         .problems
         .iter()
         .map(|problem| format!("{}:{}", problem.file.as_deref().unwrap_or("?"), problem.offset));
+    let missing =
+        log.notices.iter().filter(|notice| notice.code == "missingFile").map(|notice| notice.message.clone());
     let lists = [
+        ("Changes and DDL in files that are not open are left out", name_some(missing)),
         ("The log is damaged, and what cannot be read is left out", name_some(damage)),
         (
             "The server logged that changes are missing",
@@ -70,8 +75,14 @@ pub(super) fn collect(log: &Log, selection: &Selection, request: &ExportRequest)
             name_some(triggered.texts),
         ),
         (
-            "Rows that a foreign key deleted or cleared along with their parent come back only if the server logged them",
+            "Rows that a foreign key deleted or cleared when their parent was deleted or got a new key come back only \
+            if the server logged them and they are chosen too",
             name_some(cascading.texts),
+        ),
+        ("Sequences are not turned back", name_some(sequences.texts).filter(|_| undo)),
+        (
+            "Columns that later statements redefine or drop are taken not to have been generated",
+            name_some(redefined.texts),
         ),
         (
             "Without a schema dump generated columns are not known, and MySQL rejects a value for one",

@@ -71,9 +71,9 @@ pub struct Index {
     thread_id: Column,
     /// Flags, then the GTID event's flags, then `EXACT_TIME`.
     flags: Column,
-    /// The default database of its last statement, as a number of `schemas`.
+    /// The databases of its statements, as a number of `schemas`.
     pub schema: Column,
-    pub schemas: Interner<String>,
+    pub schemas: Interner<Vec<String>>,
     pub(crate) table_changes: TableChangeColumns,
     /// The few transactions, all in relay logs, that other events interrupt or that span files.
     irregular_ends: BTreeMap<usize, Position>,

@@ -1,13 +1,62 @@
-use binlogscope_schema::Catalog;
+//! Reads schema dumps, piece by piece.
+
+use binlogscope_schema::{Dump, DumpReader, MydumperFile};
 use binlogscope_text::{Error, Result};
 
-/// The tables of the outputs of `mysqldump --no-data`.
-pub(super) fn dumped_catalog(dumps: &[Vec<u8>]) -> Result<Catalog> {
-    let mut catalog = Catalog::default();
-    let tables: usize = dumps.iter().map(|dump| catalog.add_dump(dump)).sum();
-    if tables == 0 && !dumps.is_empty() {
-        let remedy = "Give the output of mysqldump --no-data, unpacked.";
-        return Err(Error::new("badSchema", "the schema file has no CREATE TABLE statement", remedy));
+use crate::host::{Host, SourceFile};
+use crate::source::{Source, Wrapper};
+
+/// The host's dumps. All of mydumper's files count as one.
+pub(super) async fn read_dumps(host: &impl Host) -> Result<Vec<Dump>> {
+    let given: Vec<(usize, &SourceFile)> =
+        host.files().iter().enumerate().filter(|(_, file)| file.dump).collect();
+    let (mut of_mydumper, mut scripts) = (Vec::new(), Vec::new());
+    for &(at, file) in &given {
+        match MydumperFile::of(&file.name) {
+            Some(kind) => of_mydumper.push((kind, at)),
+            None => scripts.push((at, file)),
+        }
     }
-    Ok(catalog)
+    // The other files of mydumper's folder hold rows.
+    let is_script = |name: &str| [".sql", ".ddl"].iter().any(|ending| name.to_lowercase().contains(ending));
+    scripts.retain(|(_, file)| !file.incidental || (of_mydumper.is_empty() && is_script(&file.name)));
+    of_mydumper.sort();
+
+    let (mut dumps, mut reader) = (Vec::new(), DumpReader::default());
+    for (kind, at) in of_mydumper {
+        reader.begin(kind);
+        read_file(host, at, &mut reader).await?;
+    }
+    dumps.push(reader.finish());
+    for (at, _) in scripts {
+        let mut reader = DumpReader::default();
+        read_file(host, at, &mut reader).await?;
+        dumps.push(reader.finish());
+    }
+    if !given.is_empty() && dumps.iter().all(|dump| dump.table_count() == 0) {
+        return Err(without_tables());
+    }
+    Ok(dumps)
+}
+
+pub(super) fn without_tables() -> Error {
+    let remedy = "Give the output of mysqldump --no-data, or mydumper's folder.";
+    Error::new("badSchema", "the schema file has no CREATE TABLE statement", remedy)
+}
+
+async fn read_file(host: &impl Host, file: usize, reader: &mut DumpReader) -> Result<()> {
+    const MAGIC_BYTES: usize = 4;
+    let (SourceFile { name, bytes, .. }, mut chunk, mut offset) = (&host.files()[file], Vec::new(), 0);
+    Source::new(file, None).read(host, 0, MAGIC_BYTES, &mut chunk).await?;
+    let mut source = Source::new(file, Wrapper::of(&chunk));
+    loop {
+        source.read(host, offset, host.chunk_bytes(), &mut chunk).await?;
+        reader.push(&chunk);
+        if chunk.is_empty() {
+            return source.fault().map_or(Ok(()), |fault| Err(fault.in_file(name)));
+        }
+        offset += chunk.len() as u64;
+        // Opening reports its progress by the bytes of the log, so this only lets the host cancel.
+        host.progress(0, bytes.unwrap_or(0)).await?;
+    }
 }

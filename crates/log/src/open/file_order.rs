@@ -39,10 +39,11 @@ pub(crate) fn sequence_number(name: &str) -> Option<u64> {
 pub(super) async fn choose(host: &impl Host, log: &mut Log) -> Result<Vec<InputFile>> {
     let files = host.files();
     let mut probes = Vec::new();
-    for (source, file) in files.iter().enumerate() {
+    let is_alone = files.iter().filter(|file| !file.dump).count() == 1;
+    for (source, file) in files.iter().enumerate().filter(|(_, file)| !file.dump) {
         match probe(host, source).await {
             Ok(probe) => probes.push(probe),
-            Err(error) if error.code == Error::CANCELLED || files.len() == 1 => {
+            Err(error) if error.code == Error::CANCELLED || is_alone => {
                 return Err(error.in_file(&file.name));
             }
             Err(error) if file.incidental && error.code == ErrorKind::IndexFile.code() => {}

@@ -21,7 +21,8 @@ pub(super) struct OpenGroup {
     record: Record,
     end: Position,
     times: Times,
-    schema: Option<u32>,
+    /// Those of its statements, if it has any.
+    databases: Option<Vec<String>>,
     tables: Vec<TableChanges>,
     /// For each table map, its place in `tables`. It may be stale, so it is checked before use.
     place_of_map: Vec<usize>,
@@ -34,7 +35,7 @@ pub(super) struct OpenGroup {
 impl OpenGroup {
     pub fn begin(&mut self, start: Position) {
         (self.record, self.end) = (Record { start, ..Record::default() }, start);
-        (self.times, self.schema) = (Times::default(), None);
+        (self.times, self.databases) = (Times::default(), None);
         self.tables.clear();
         self.event_types.clear();
         self.marks.clear();
@@ -48,7 +49,7 @@ impl OpenGroup {
         self.record.start
     }
 
-    pub fn add_part(&mut self, part: &Part, file: usize, sources: &[GtidSource], schemas: &[u32]) {
+    pub fn add_part(&mut self, part: &Part, file: usize, sources: &[GtidSource], schemas: &[Vec<String>]) {
         let record = &mut self.record;
         record.bytes += part.bytes;
         record.uncompressed_bytes += part.uncompressed_bytes;
@@ -57,7 +58,9 @@ impl OpenGroup {
         record.flags.0 |= part.flags.0;
         record.thread_id = record.thread_id.or(part.thread_id);
         self.times.add(part.times);
-        self.schema = part.schema.map(|number| schemas[number as usize]).or(self.schema);
+        if let Some(number) = part.schema {
+            self.databases.get_or_insert_default().extend_from_slice(&schemas[number as usize]);
+        }
         if part.bytes > 0 {
             self.end = Position { file, offset: part.end };
         }
@@ -121,7 +124,8 @@ impl OpenGroup {
         if record.rows == 0 && !record.flags.has(Flag::Statements) {
             record.flags.remove(Flag::NonTransactional);
         }
-        log.index.push(record, self.end, self.schema, &self.tables);
+        let databases = self.databases.take().map(|names| log.index.schemas.number_of_union(None, names));
+        log.index.push(record, self.end, databases, &self.tables);
         self.event_types.iter().for_each(|&code| log.event_counts[usize::from(code)] += 1);
 
         log.rolled_back_events

@@ -51,8 +51,6 @@ impl Merger {
 
     pub fn merge(&mut self, piece: IndexPiece) -> Result<()> {
         let maps = piece.maps.into_iter().map(|map| self.map_number(map)).collect::<Result<Vec<u32>>>()?;
-        let schemas: Vec<u32> =
-            piece.schemas.iter().map(|name| self.log.index.schemas.number(name)).collect();
         let mut event_types = &piece.event_types[..];
         let (mut parts, mut tables) = (piece.parts.iter(), piece.tables.into_iter());
         for entry in &piece.entries {
@@ -64,7 +62,7 @@ impl Merger {
                 }
                 Entry::Part => {
                     let Some(part) = parts.next() else { continue };
-                    self.group.add_part(part, self.file, &piece.gtid_sources, &schemas);
+                    self.group.add_part(part, self.file, &piece.gtid_sources, &piece.schemas);
                     self.group
                         .event_types
                         .extend_from_slice(event_types.split_off(..part.events as usize).unwrap_or_default());
@@ -95,7 +93,7 @@ impl Merger {
             let message = format!("the log has more than {MAX_TABLES} distinct tables");
             return Err(Error::new(ErrorKind::LimitExceeded.code(), message, "Open fewer files at once."));
         }
-        let mut map = TableMap::parse(&bytes.description, bytes.mariadb)?;
+        let mut map = TableMap::parse_for(&bytes.description, bytes.mariadb, bytes.year_has_sign)?;
         self.log.fractional_digits.apply(&mut map)?;
         let number = self.log.maps.len() as u32;
         let table = *self.table_numbers.entry((map.schema.clone(), map.name.clone())).or_insert(number);

@@ -1,5 +1,6 @@
 //! The first pass, which builds a [`Log`].
 
+mod definitions;
 mod dump;
 mod file_order;
 mod gaps;
@@ -11,7 +12,6 @@ mod task;
 
 use binlogscope_decode::TableMap;
 use binlogscope_decode::pipeline::FractionalDigits;
-use binlogscope_schema::Catalog;
 use binlogscope_text::{Error, Result};
 
 use crate::file::LogFile;
@@ -21,30 +21,32 @@ use crate::log::Log;
 use crate::pipeline::Pipeline;
 use crate::request::Bound;
 use crate::worker::WorkerPlan;
-use dump::dumped_catalog;
+use definitions::define_tables;
+use dump::read_dumps;
 use merge::Merger;
 
+pub use definitions::SchemaTime;
 pub use stream::{Effect, StreamIndexer};
 pub use task::IndexTask;
 
-/// Reads all of the host's files. `dumps` are outputs of `mysqldump --no-data`, and `watch` sees the log grow.
+/// Reads all of the host's logs and dumps. `watch` sees the log grow.
 ///
 /// Damage becomes [`Log::problems`]. It fails only if there is nothing at all to show.
-pub async fn open(host: &impl Host, dumps: &[Vec<u8>], watch: &dyn Fn(&Log)) -> Result<Log> {
+pub async fn open(host: &impl Host, schema_time: Option<SchemaTime>, watch: &dyn Fn(&Log)) -> Result<Log> {
     Bound("workers", host.workers().unwrap_or(1) as f64, 1.0..=MAX_WORKERS as f64).check()?;
-    let (dumped, mut digits) = (dumped_catalog(dumps)?, FractionalDigits::default());
-    dumped.note_fractional_digits(&mut digits);
+    let (mut dumps, mut digits) = (read_dumps(host).await?, FractionalDigits::default());
+    dumps.iter().for_each(|dump| dump.note_fractional_digits(&mut digits));
     let mut log = read(host, digits.clone(), watch).await?;
-    follow_ddl(&mut log, dumped.clone());
+    define_tables(&mut log, &mut dumps, schema_time);
 
     // Workers cannot know a CREATE TABLE from earlier in the log. Where they needed it, read once more.
     log.catalog.note_fractional_digits(&mut digits);
-    let can_reread = host.files().iter().all(|file| file.bytes.is_some());
+    let can_reread = host.files().iter().all(|file| file.dump || file.bytes.is_some());
     let gains_digits =
         |map: &TableMap| map.lacks_fractional_digits() && digits.apply(&mut map.clone()) == Ok(true);
     if can_reread && log.maps.iter().any(gains_digits) {
         log = read(host, digits, watch).await?;
-        follow_ddl(&mut log, dumped);
+        define_tables(&mut log, &mut dumps, schema_time);
     }
     // Every later pipeline sends these to its workers, and most logs have no use for them.
     if !log.maps.iter().flat_map(|map| &map.columns).any(|column| column.kind.is_old_temporal()) {
@@ -53,14 +55,10 @@ pub async fn open(host: &impl Host, dumps: &[Vec<u8>], watch: &dyn Fn(&Log)) -> 
     Ok(log)
 }
 
-/// Replaces the dumps that name the columns.
-pub fn set_schema(log: &mut Log, dumps: &[Vec<u8>]) -> Result<()> {
-    dumped_catalog(dumps).map(|catalog| follow_ddl(log, catalog))
-}
-
-fn follow_ddl(log: &mut Log, mut catalog: Catalog) {
-    log.ddl.iter().for_each(|ddl| catalog.apply(ddl));
-    log.catalog = catalog;
+/// Replaces the dumps that name the columns with the host's.
+pub async fn set_schema(log: &mut Log, host: &impl Host, schema_time: Option<SchemaTime>) -> Result<()> {
+    define_tables(log, &mut read_dumps(host).await?, schema_time);
+    Ok(())
 }
 
 async fn read(host: &impl Host, fractional_digits: FractionalDigits, watch: &dyn Fn(&Log)) -> Result<Log> {

@@ -17,7 +17,7 @@ pub struct IndexPiece {
     pub(super) tables: Vec<TableChanges>,
     pub(super) maps: Vec<MapBytes>,
     pub(super) gtid_sources: Vec<GtidSource>,
-    pub(super) schemas: Vec<String>,
+    pub(super) schemas: Vec<Vec<String>>,
     /// The type code of each event of its parts.
     #[serde(with = "serde_bytes")]
     pub(super) event_types: Vec<u8>,
@@ -28,6 +28,7 @@ pub(super) struct MapBytes {
     #[serde(with = "serde_bytes")]
     pub description: Vec<u8>,
     pub mariadb: bool,
+    pub year_has_sign: bool,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -61,6 +62,7 @@ pub(super) struct Part {
     pub flags: Flags,
     pub times: Times,
     pub thread_id: Option<u32>,
+    /// The databases of its statements, if it has any.
     pub schema: Option<u32>,
 }
 

@@ -1,10 +1,10 @@
 //! The analysis of opening, for a stream that has no end and cannot be read twice.
 
 use binlogscope_decode::{EventData, Item, QueryKind};
-use binlogscope_schema::{Catalog, Ddl};
+use binlogscope_schema::{Catalog, Ddl, Dump, StreamCatalog};
 use binlogscope_text::{Error, Result};
 
-use super::dump::dumped_catalog;
+use super::dump::without_tables;
 use super::merge::Merger;
 use super::piece::Entry;
 use super::task::IndexTask;
@@ -32,19 +32,22 @@ pub enum Effect {
 pub struct StreamIndexer {
     task: IndexTask,
     merger: Merger,
+    tables: StreamCatalog,
     skipping: bool,
 }
 
 impl StreamIndexer {
-    pub fn new(name: &str, dumps: &[Vec<u8>]) -> Result<Self> {
-        let mut log = Log::default();
-        (log.files, log.catalog) =
-            (vec![LogFile { name: name.into(), ..LogFile::default() }], dumped_catalog(dumps)?);
-        Ok(Self { task: IndexTask::default(), merger: Merger::new(log), skipping: false })
+    pub fn new(name: &str, dump: Option<Dump>) -> Result<Self> {
+        if dump.as_ref().is_some_and(|dump| dump.table_count() == 0) {
+            return Err(without_tables());
+        }
+        let (mut log, tables) = (Log::default(), StreamCatalog::new(dump.unwrap_or_default()));
+        log.files = vec![LogFile { name: name.into(), ..LogFile::default() }];
+        Ok(Self { task: IndexTask::default(), merger: Merger::new(log), tables, skipping: false })
     }
 
     pub fn catalog(&self) -> &Catalog {
-        &self.merger.log.catalog
+        &self.tables.catalog
     }
 
     pub fn item(&mut self, item: &Item) -> Result<Effect> {
@@ -79,7 +82,7 @@ impl StreamIndexer {
                 if let (Ok(EventData::Query(query)), Some(group)) = (event.data(), event.group())
                     && query.kind() == QueryKind::Ddl
                 {
-                    log.catalog.apply(&Ddl::of(&query, group.number as usize));
+                    self.tables.follow(&Ddl::of(event, &query, group.number as usize));
                 }
             }
             _ => {}

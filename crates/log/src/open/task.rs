@@ -3,7 +3,7 @@
 use binlogscope_decode::{
     Event, EventData, EventType, GtidEvent, GtidSource, Header, Item, Operation, Query, QueryKind, Rows, XaId,
 };
-use binlogscope_schema::{Ddl, savepoint_name};
+use binlogscope_schema::{Ddl, changed_databases, savepoint_name};
 use binlogscope_text::Result;
 use serde::{Deserialize, Serialize};
 
@@ -43,7 +43,7 @@ struct State {
     text_bytes: usize,
     map_uses: Vec<MapUse>,
     gtid_sources: Interner<GtidSource>,
-    schemas: Interner<String>,
+    schemas: Interner<Vec<String>>,
 }
 
 impl Task for IndexTask {
@@ -263,9 +263,11 @@ impl State {
         let (used, tables) = (&mut self.map_uses[table.slot()], &mut self.piece.tables);
         if used.piece != piece {
             *used = MapUse { piece, map: self.piece.maps.len() as u32, entry: usize::MAX };
-            self.piece
-                .maps
-                .push(MapBytes { description: table.description().into(), mariadb: table.mariadb });
+            self.piece.maps.push(MapBytes {
+                description: table.description().into(),
+                mariadb: table.mariadb,
+                year_has_sign: table.year_has_sign,
+            });
         }
         if !(tables.len() - self.part.tables as usize..tables.len()).contains(&used.entry) {
             used.entry = tables.len();
@@ -291,25 +293,22 @@ impl State {
             QueryKind::XaCommit(id) => self.mark(Flag::XaCommit, xa(id, XaAction::Commit)),
             QueryKind::XaRollback(id) => self.mark(Flag::XaRollback, xa(id, XaAction::Rollback)),
             QueryKind::Dml => {
-                self.statement(event, query);
+                self.statement(event, query, changed_databases(query));
                 self.part.flags.add(Flag::Statements);
             }
             QueryKind::Ddl => {
-                self.statement(event, query);
+                self.statement(event, query, Vec::new());
                 let mut kept = *query;
                 kept.text = &query.text[..query.text.len().min(MAX_DDL_BYTES)];
                 self.text_bytes += kept.text.len();
-                self.mark(Flag::Ddl, Some(Mark::Ddl(Ddl::of(&kept, 0))));
+                self.mark(Flag::Ddl, Some(Mark::Ddl(Ddl::of(event, &kept, 0))));
             }
             _ => {}
         }
     }
 
-    fn statement(&mut self, event: &Event, query: &Query) {
-        let last = self.part.schema.map(|number| self.schemas.values[number as usize].as_bytes());
-        if last != Some(query.schema) {
-            self.part.schema = Some(self.schemas.number(&text(query.schema)));
-        }
+    fn statement(&mut self, event: &Event, query: &Query, databases: Vec<String>) {
+        self.part.schema = Some(self.schemas.number_of_union(self.part.schema, databases));
         // A clock that was set back makes the time negative.
         let ran = i32::try_from(query.exec_seconds).map_or(0, i32::unsigned_abs);
         self.part

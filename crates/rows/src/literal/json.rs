@@ -8,7 +8,7 @@ use super::quote::{write_hex_literal, write_string};
 
 /// Whether the server reads the value's text back as the same value. It does not for a DECIMAL, a date or
 /// a binary string inside the document, and its parser may round the last digit of a long number.
-fn survives_as_text(value: &Json, depth: usize) -> bool {
+pub(super) fn survives_as_text(value: &Json, depth: usize) -> bool {
     match value {
         Json::Opaque(..) => false,
         &Json::Double(number) => number.abs() < 1e9 && (number * 1e6).round() / 1e6 == number,
@@ -21,7 +21,7 @@ fn survives_as_text(value: &Json, depth: usize) -> bool {
     }
 }
 
-fn text_of(value: &Json) -> Result<String, Error> {
+pub(super) fn text_of(value: &Json) -> Result<String, Error> {
     let mut text = Vec::new();
     value.write(&mut text)?;
     Ok(String::from_utf8(text).unwrap_or_default())

@@ -2,17 +2,19 @@
 
 mod json;
 mod quote;
-
-use std::borrow::Cow;
+mod stored;
+mod variables;
 
 use binlogscope_decode::Error;
-use binlogscope_decode::value::{Certainty, Charset, Json, ValueFormat, inflate_column, write_hex};
+use binlogscope_decode::value::{Certainty, Charset, Json, ValueFormat, write_hex};
 
 use json::write_document;
 use quote::write_quoted;
+use stored::stored;
 
 pub use json::write_json_changes;
 pub use quote::{quoted_name, write_hex_literal, write_string};
+pub use variables::Variables;
 
 pub fn write_literal(value: &[u8], format: &ValueFormat, out: &mut Vec<u8>) -> Result<(), Error> {
     match *format {
@@ -46,10 +48,17 @@ pub fn write_exact_match(
     match *format {
         ValueFormat::String { charset, fixed_bytes, compressed } => {
             let bytes = stored(value, charset, fixed_bytes, compressed)?;
+            // In a column that may be CHAR or BINARY, the value may have its padding or not.
+            let padded = stored(value, charset.or(Some(Charset::BINARY)), fixed_bytes, compressed)?;
+            let either = padded.len() > bytes.len();
             out.extend_from_slice(name);
-            out.extend_from_slice(b" = CAST(");
+            out.extend_from_slice(if either { b" IN (CAST(" } else { b" = CAST(" });
             write_bytes(&bytes, b"", out);
-            out.extend_from_slice(b" AS BINARY)");
+            if either {
+                out.extend_from_slice(b" AS BINARY), CAST(");
+                write_hex_literal(&padded, out);
+            }
+            out.extend_from_slice(if either { b" AS BINARY))" } else { b" AS BINARY)" });
         }
         ValueFormat::Geometry | ValueFormat::Vector => {
             out.extend_from_slice(b"HEX(");
@@ -84,20 +93,6 @@ fn write_float(value: &[u8], out: &mut Vec<u8>) -> Result<(), Error> {
         out.extend_from_slice(b"e0");
     }
     Ok(())
-}
-
-/// A string's bytes as the column returns them: inflated, and with BINARY's padding.
-fn stored(
-    value: &[u8],
-    charset: Option<Charset>,
-    fixed_bytes: u16,
-    compressed: bool,
-) -> Result<Cow<'_, [u8]>, Error> {
-    let mut bytes = if compressed { inflate_column(value)? } else { Cow::Borrowed(value) };
-    if charset == Some(Charset::BINARY) && bytes.len() < fixed_bytes.into() {
-        bytes.to_mut().resize(fixed_bytes.into(), 0);
-    }
-    Ok(bytes)
 }
 
 /// In quotes after `introducer` if the bytes are readable, else in hex.

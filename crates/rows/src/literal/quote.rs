@@ -1,6 +1,7 @@
 //! Names and strings in SQL. The script sets a `sql_mode` with backslash escapes before it uses them.
 
 use binlogscope_decode::value::write_hex;
+use binlogscope_text::is_control_or_bidi;
 
 pub fn quoted_name(name: &str) -> Vec<u8> {
     format!("`{}`", name.replace('`', "``")).into_bytes()
@@ -12,8 +13,8 @@ pub fn write_hex_literal(bytes: &[u8], out: &mut Vec<u8>) {
     out.push(b'\'');
 }
 
-/// Appends a string literal. One with a control character that SQL has no escape for is written in hex,
-/// so that the script is safe to show in a terminal and to open in an editor.
+/// Appends a string literal. One with a control or bidi character that SQL has no escape for is written in
+/// hex, so that the script is safe to show in a terminal and to open in an editor.
 pub fn write_string(text: &str, out: &mut Vec<u8>) {
     if !write_quoted(text, out) {
         out.extend_from_slice(b"_utf8mb4 ");
@@ -21,7 +22,7 @@ pub fn write_string(text: &str, out: &mut Vec<u8>) {
     }
 }
 
-/// Appends `text` in quotes and returns true, unless it has a control character with no escape.
+/// Appends `text` in quotes and returns true, unless it has such a character.
 pub fn write_quoted(text: &str, out: &mut Vec<u8>) -> bool {
     let start = out.len();
     out.push(b'\'');
@@ -34,7 +35,7 @@ pub fn write_quoted(text: &str, out: &mut Vec<u8>) -> bool {
             '\n' => b"\\n",
             '\r' => b"\\r",
             '\t' => b"\\t",
-            _ if character.is_control() => {
+            _ if is_control_or_bidi(character) => {
                 out.truncate(start);
                 return false;
             }

@@ -5,7 +5,9 @@ use proptest::test_runner::RngSeed;
 
 use super::*;
 
-const DUMP: &str = include_str!("../../../tests/fixtures/mariadb-values-dump.schema.sql");
+mod dump_time;
+
+const DUMP: &str = include_str!("../../../../tests/fixtures/mariadb-values-dump.schema.sql");
 
 /// A map of `shop.NAME` with so many nullable INT columns, and no optional metadata.
 fn ints(name: &str, columns: u8) -> TableMap {
@@ -17,19 +19,28 @@ fn ints(name: &str, columns: u8) -> TableMap {
     TableMap::parse(&description, false).unwrap()
 }
 
+fn read_dump(bytes: &[u8], chunk_bytes: usize) -> Dump {
+    let mut reader = DumpReader::default();
+    bytes.chunks(chunk_bytes).chain([&[][..]]).for_each(|chunk| reader.push(chunk));
+    reader.finish()
+}
+
 /// Statement `n` of the list is transaction `n + 1`.
+fn logged(statements: &[&str]) -> Vec<Ddl> {
+    let ddl = |(transaction, text): (usize, &&str)| Ddl {
+        transaction,
+        schema: "shop".into(),
+        text: text.to_string(),
+        ..Ddl::default()
+    };
+    (1..).zip(statements).map(ddl).collect()
+}
+
+/// With a dump from before the statements, and tables of unknown rows.
 fn catalog(dump: &str, statements: &[&str]) -> Catalog {
-    let mut catalog = Catalog::default();
-    catalog.add_dump(dump.as_bytes());
-    for (transaction, text) in (1..).zip(statements) {
-        catalog.apply(&Ddl {
-            transaction,
-            schema: "shop".into(),
-            text: text.to_string(),
-            ..Default::default()
-        });
-    }
-    catalog
+    let dump = Dump { point: DumpPoint::Stated(0), ..read_dump(dump.as_bytes(), usize::MAX) };
+    let record = TableRecord { statements: &logged(statements), maps: &[ints("t", 1)], uses: &[] };
+    History::of(record, &[dump]).1
 }
 
 fn names(catalog: &Catalog, table: &str, columns: u8, transaction: usize) -> String {
@@ -37,15 +48,15 @@ fn names(catalog: &Catalog, table: &str, columns: u8, transaction: usize) -> Str
     described.columns.iter().map(|column| column.name.as_str()).collect::<Vec<_>>().join(" ")
 }
 
-fn definitions(dump: &[u8]) -> Vec<(String, Definition)> {
-    let mut catalog = Catalog::default();
-    catalog.add_dump(dump);
-    let named = |(table, definition): (&TableName, &Definition)| {
-        (format!("{}.{}", table.schema, table.name), definition.clone())
-    };
-    let mut all: Vec<_> = catalog.tables.definitions().map(named).collect();
+fn definitions_in_chunks(dump: &[u8], chunk_bytes: usize) -> Vec<(String, Definition)> {
+    let tables = read_dump(dump, chunk_bytes).tables.into_iter();
+    let mut all: Vec<_> = tables.filter_map(|(name, it)| Some((name.to_string(), (*it?).clone()))).collect();
     all.sort_by(|left, right| left.0.cmp(&right.0));
     all
+}
+
+fn definitions(dump: &[u8]) -> Vec<(String, Definition)> {
+    definitions_in_chunks(dump, usize::MAX)
 }
 
 #[test]
@@ -70,8 +81,15 @@ fn a_dump_reads_the_same_however_it_was_saved() {
         DELIMITER ;;\n/*!50003 CREATE*/ /*!50017 DEFINER=`root`@`%`*/ /*!50003 TRIGGER g BEFORE INSERT ON doc \
         FOR EACH ROW BEGIN SET NEW.id = 1--1; END */;;\nDELIMITER $$\n\
         CREATE PROCEDURE p() BEGIN SELECT 1; DROP TABLE t1; END$$\ndelimiter ;\nDROP TABLE IF EXISTS `t3`;";
+    let long_rows = format!(
+        "INSERT INTO t0 VALUES ('{}', 0x{});",
+        "\\\\\\'; DROP TABLE t1;".repeat(999),
+        "A".repeat(9999)
+    );
     let utf16 = std::iter::once(0xFEFF).chain(DUMP.encode_utf16()).flat_map(u16::to_le_bytes).collect();
-    let variants: [Vec<u8>; 6] = [
+    let variants: [Vec<u8>; 8] = [
+        DUMP.replace('\n', "\r").into(),
+        DUMP.replace("DROP TABLE IF EXISTS `t3`;", &long_rows).into(),
         format!("\u{FEFF}{}", DUMP.replace('\n', "\r\n")).into(),
         DUMP.replace("CREATE TABLE", "create table").replace("unsigned", "UNSIGNED").into(),
         DUMP.replace("DROP TABLE IF EXISTS `t3`;", extras).into(),
@@ -80,7 +98,9 @@ fn a_dump_reads_the_same_however_it_was_saved() {
         utf16,
     ];
     for (index, variant) in variants.iter().enumerate() {
-        assert!(definitions(variant) == clean, "variant {index}");
+        for chunk_bytes in [7, 4999, usize::MAX] {
+            assert!(definitions_in_chunks(variant, chunk_bytes) == clean, "variant {index}, {chunk_bytes}");
+        }
     }
 }
 
@@ -98,7 +118,7 @@ fn a_table_is_followed_through_the_log() {
     let catalog = catalog(
         "",
         &[
-            "create table T (a int primary key, `first` int default 1 comment 'after x', key (a))",
+            "create table t (a int primary key, `first` int default 1 comment 'after x', key (a))",
             "ALTER TABLE t ADD COLUMN c INT AFTER a, ALGORITHM=INSTANT",
             "ALTER TABLE shop.t CHANGE a c INT, CHANGE c a INT",
             "CREATE TABLE IF NOT EXISTS t (x INT, y INT, z INT)",
@@ -133,15 +153,6 @@ fn what_cannot_be_followed_becomes_unknown() {
         assert!(described.rejection.is_some());
     }
     assert_eq!(names(&catalog("", &["CREATE TABLE t (a INT) SELECT 1 AS b"]), "t", 1, 1), "@1");
-}
-
-#[test]
-fn a_dump_made_after_an_alter_holds_only_from_it_on() {
-    for statement in ["ALTER TABLE t DROP old, ADD b INT", "ALTER TABLE t MODIFY a INT FIRST"] {
-        let catalog = catalog("USE shop; CREATE TABLE t (a INT, b INT);", &[statement]);
-        assert_eq!(names(&catalog, "t", 2, 0), "@1 @2", "{statement}");
-        assert_eq!(names(&catalog, "t", 2, 1), "a b", "{statement}");
-    }
 }
 
 #[test]
@@ -183,12 +194,76 @@ fn charsets_come_from_the_column_the_table_or_the_database() {
 }
 
 #[test]
-fn a_statement_is_plain_only_if_the_client_would_pass_all_of_it_on() {
-    assert!(client_passes_on("/* c */ insert into t values ('\\' \\! id')", None));
-    for text in ["DROP TABLE t \\! id", "DROP TABLE `t", "DROP TABLE t /* open", "system id"] {
-        assert!(!client_passes_on(text, None), "{text}");
+fn statements_are_read_as_their_server_reads_them() {
+    let table = "CREATE TABLE t (a INT NOT NULL, b INT)";
+    assert_eq!(names(&catalog("", &[table, "ALTER TABLE t CHANGE shop.t.b c INT FIRST"]), "t", 2, 2), "c a");
+    let mut statements = logged(&[table, "ALTER TABLE t MODIFY b INT /*M! FIRST */"]);
+    for (sql_mode, expected) in [(0, "b a"), (SqlMode::FOR_MYSQL.0, "a b")] {
+        statements[1].sql_mode = sql_mode;
+        let (_, catalog) =
+            History::of(TableRecord { statements: &statements, ..TableRecord::default() }, &[]);
+        assert_eq!(names(&catalog, "t", 2, 2), expected);
     }
-    assert!(!client_passes_on("DO '\\' \\! id -- '", Some(1 << 20)));
+    let periods = catalog(
+        "CREATE TABLE t (a INT, b INT, UNIQUE (a, p WITHOUT OVERLAPS))",
+        &["ALTER TABLE t ADD c INT"],
+    );
+    assert_eq!(periods.describe(&ints("t", 3), 1).key, None);
+    let sequence = &definitions(b"CREATE SEQUENCE s AS INT UNSIGNED START WITH 5")[0].1;
+    assert_eq!((sequence.columns.len(), sequence.columns[0].unsigned), (8, true));
+}
+
+#[test]
+fn a_temporary_table_belongs_to_its_connection() {
+    let moved = "ALTER TABLE t MODIFY b INT FIRST";
+    let mut statements =
+        logged(&["CREATE TABLE t (a INT, b INT)", "CREATE TEMPORARY TABLE t (a INT, b INT)", moved, moved]);
+    for ddl in &mut statements[1..3] {
+        (ddl.thread_id, ddl.is_thread_specific) = (7, true);
+    }
+    let (_, catalog) = History::of(TableRecord { statements: &statements, ..TableRecord::default() }, &[]);
+    assert_eq!([names(&catalog, "t", 2, 3), names(&catalog, "t", 2, 4)], ["a b", "b a"]);
+}
+
+#[test]
+fn mydumper_names_the_database_in_its_files_names() {
+    let mut reader = DumpReader::default();
+    for (name, text) in [
+        ("metadata", "[source]\nFile = binlog.000007\nPosition = 99\n"),
+        ("mydumper_0-schema-create.sql", "CREATE DATABASE `a.b`;"),
+        ("mydumper_0.t-schema.sql.gz", "CREATE TABLE t (a INT);"),
+        ("shop.t-schema.sql", "CREATE TABLE t (b INT);"),
+    ] {
+        reader.begin(MydumperFile::of(name).unwrap());
+        [text.as_bytes(), b""].into_iter().for_each(|bytes| reader.push(bytes));
+    }
+    let dump = reader.finish();
+    let mut names: Vec<_> = dump.tables.keys().map(ToString::to_string).collect();
+    names.sort();
+    assert_eq!((names.join(" "), dump.marks.offset), ("a.b.t shop.t".into(), Some(99)));
+}
+
+#[test]
+fn a_stream_follows_its_statements_one_by_one() {
+    let mut stream = StreamCatalog::new(read_dump(b"CREATE TABLE t (a INT, b INT)", 9));
+    let statements =
+        logged(&["ALTER TABLE t ADD b INT", "RENAME TABLE t TO u", "ALTER TABLE U ADD c INT FIRST"]);
+    for (ddl, (table, expected)) in statements.iter().zip([("t", "a b"), ("u", "a b"), ("u", "c a b")]) {
+        stream.follow(ddl);
+        assert_eq!(
+            names(&stream.catalog, table, expected.split(' ').count() as u8, ddl.transaction),
+            expected
+        );
+    }
+}
+
+#[test]
+fn a_statement_is_plain_only_if_the_client_would_pass_all_of_it_on() {
+    assert!(client_passes_on("/* c */ insert into t values ('\\' \\! id')", SqlMode(0)));
+    for text in ["DROP TABLE t \\! id", "DROP TABLE `t", "DROP TABLE t /* open", "system id"] {
+        assert!(!client_passes_on(text, SqlMode(0)), "{text}");
+    }
+    assert!(!client_passes_on("DO '\\' \\! id -- '", SqlMode::NO_BACKSLASH_ESCAPES));
 }
 
 proptest! {
