@@ -11,6 +11,7 @@ import { reorder, replication } from "./models.ts";
 import { opening } from "./opening.ts";
 import { figure } from "./report.ts";
 import { scale, tenMillion } from "./scale.ts";
+import { schema } from "./schema.ts";
 import { workers } from "./workers.ts";
 
 const SECTIONS = {
@@ -24,6 +25,7 @@ const SECTIONS = {
   replication,
   rows,
   batching,
+  schema,
 };
 
 function chosenFiles(list: string): FileName[] {

@@ -69,10 +69,21 @@ test("without column names SQL is refused, until a dump is dropped", async ({ pa
 
   await pick(page, fixture("mariadb-values-dump.schema.sql"));
   expect(readFileSync(await saved(page.getByRole("button", { name: "Download" })), "utf8")).toContain(
-    "DELETE FROM",
+    "DELETE /*! FROM",
   );
   await page.keyboard.press("Escape");
   await expect(panel(page).getByRole("columnheader", { name: "c1", exact: true })).toBeVisible();
+});
+
+test("a dump that fits on both sides of a statement names no column until its time is given", async ({
+  page,
+}) => {
+  await openLog(page, fixture("pitfalls/swap.binlog"), "#v=1&transaction=0");
+  await pick(page, fixture("pitfalls/swap.schema.sql"));
+  await expect(panel(page)).toContainText("The dump fits more than one point of this log.");
+  await expect(panel(page).getByRole("columnheader", { name: "@2", exact: true })).toBeVisible();
+  await panel(page).getByRole("button", { name: "The dump is from before the log" }).click();
+  await expect(panel(page).getByRole("columnheader").last()).toHaveText("b");
 });
 
 test("an export holds what the filter lets through, and a slice opens again", async ({ page }) => {

@@ -114,7 +114,7 @@ const METHODS = {
   gtidGaps: [{ filter }],
   compareEngine: [{ executed: gtid }],
   restorePoint: [{ before: gtid }],
-  setSchema: [Buffer.from("CREATE TABLE shop.other (id INT);")],
+  setSchema: [Buffer.from("CREATE TABLE shop.other (id INT);"), { ...options, schemaTime: "before" }],
   parseSize: ["1M"],
   parseTime: ["2024-02-29"],
   fileEnds: [],
@@ -123,7 +123,11 @@ const METHODS = {
 const decoding = { events: true, rows: true, name: "a name" };
 const CALLS = [
   ...Object.entries(METHODS).map(([name, sound]) => [name, (...given) => log[name](...given), sound]),
-  ["open", async (...given) => (await open(...given)).close(), [bytes, { ...options, workers: 2 }]],
+  [
+    "open",
+    async (...given) => (await open(...given)).close(),
+    [bytes, { ...options, workers: 2, schemaTime: "after" }],
+  ],
   ["createDecoder", async (given) => (await createDecoder(given)).close(), [decoding]],
   ["decode", decode, [[bytes], { ...decoding, signal: options.signal }]],
 ];
@@ -142,7 +146,7 @@ function seeded(seed) {
 }
 
 const isObject = (value) => value?.constructor === Object;
-const CHOICES = /^(format|sort|metric|operations|policies|interleaving|subtransactions|cost)$/;
+const CHOICES = /^(format|sort|metric|operations|policies|interleaving|subtransactions|cost|schemaTime)$/;
 
 function wrongValues(name, sound) {
   const others = [NaN, Infinity, 5n, Symbol("s"), new Date(0), new Map(), /x/];

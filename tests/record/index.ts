@@ -8,6 +8,7 @@ import {
   recordStatementFormats,
   recordTwoPhaseAlter,
 } from "./formats.ts";
+import { recordPitfalls } from "./pitfalls.ts";
 import { recordGroupReplication, recordReplicas } from "./replicas.ts";
 import { recordReorder } from "./reorder.ts";
 import { recordSample } from "./sample/index.ts";
@@ -22,6 +23,7 @@ const RECORDINGS = {
   files: recordOrdinaryFiles,
   compression: recordCompression,
   markup: recordMarkup,
+  pitfalls: recordPitfalls,
   consecutive: recordConsecutiveLogs,
   replicas: recordReplicas,
   group: recordGroupReplication,

@@ -11,7 +11,8 @@ import {
   MySql,
   mysqlProgram,
 } from "./harness/index.ts";
-import { DATABASE, quoteName, Random, randomTables, randomTransactions, text } from "./rows/tables.ts";
+import { Random } from "./random.ts";
+import { DATABASE, quoteName, randomTables, randomTransactions, text } from "./rows/tables.ts";
 
 const SESSION = "SET sql_mode = '', time_zone = '+05:30';";
 const SEEDS = (process.env.ROWS_SEEDS ?? "1,2").split(",").map(Number);

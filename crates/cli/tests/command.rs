@@ -191,3 +191,15 @@ fn a_closed_pipe_does_not_hide_damage() {
     let output = child.wait_with_output().unwrap();
     assert!(output.status.code() == Some(1) && !output.stderr.is_empty());
 }
+
+#[test]
+fn an_output_file_appears_only_when_it_is_complete() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("script.sql");
+    let write = |more: &[&str]| run(&[&["sql", LOG, "--output", path.to_str().unwrap()], more].concat(), b"");
+    assert_eq!(write(&["--undo"]).status.code(), Some(1));
+    assert_eq!(std::fs::read_dir(&folder).unwrap().count(), 0);
+    assert!(write(&[]).status.success());
+    assert_eq!(std::fs::read(&path).unwrap(), run(&["sql", LOG], b"").stdout);
+    assert!(!write(&[]).status.success(), "an existing file is kept");
+}

@@ -1,9 +1,10 @@
 //! Finds the text that a JSON string can hold without escapes.
 
-/// Whether UTF-8 text may hold a character that a JSON string escapes. Ours start with 0xC2 or 0xE2.
+/// Whether UTF-8 text may hold a character that a JSON string escapes. Ours start with 0xC2, 0xD8 or 0xE2.
 pub(crate) fn may_need_escapes(text: &[u8]) -> bool {
     // Without an early exit there is no branch for each byte.
-    text.iter().fold(false, |found, &byte| found | matches!(byte, ..b' ' | b'"' | b'\\' | 0x7F | 0xC2 | 0xE2))
+    text.iter()
+        .fold(false, |found, &byte| found | matches!(byte, ..b' ' | b'"' | b'\\' | 0x7F | 0xC2 | 0xD8 | 0xE2))
 }
 
 /// Whether eight bytes are all ASCII that a JSON string holds as it is. Any other sets a byte's top bit.

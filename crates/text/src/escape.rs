@@ -7,7 +7,8 @@ use serde_json::ser::{Formatter, Serializer};
 
 /// Whether this is a control character, or one that changes the direction of the text after it.
 pub fn is_control_or_bidi(character: char) -> bool {
-    character.is_control() || matches!(character, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+    character.is_control()
+        || matches!(character, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 
 /// Also escapes the control and bidi characters that JSON allows.

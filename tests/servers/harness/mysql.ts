@@ -3,7 +3,7 @@ import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { createConnection, type Connection } from "mysql2/promise";
 import { isRoot } from "../../../scripts/programs.ts";
-import { mysqlProgram, type MySqlName } from "./install.ts";
+import { mariadb118Folder, mysqlProgram, type MySqlName } from "./install.ts";
 import { capture, Daemon, execute, waitUntil } from "./process.ts";
 
 const DEFAULTS = [
@@ -138,16 +138,21 @@ export class MySql {
     await rm(this.folder, { recursive: true, force: true });
   }
 
+  get isMariaDb(): boolean {
+    return this.name.startsWith("mariadb");
+  }
+
   get #login(): string[] {
     return ["--no-defaults", "--user=root", `--socket=${this.socket}`, "--default-character-set=utf8mb4"];
   }
 
   get #location(): string[] {
-    return ["--no-defaults", `--datadir=${this.dataDir}`, ...(isRoot ? ["--user=root"] : [])];
+    const base = this.name === "mariadb118" ? [`--basedir=${mariadb118Folder()}`] : [];
+    return ["--no-defaults", `--datadir=${this.dataDir}`, ...base, ...(isRoot ? ["--user=root"] : [])];
   }
 
   async #initialize(): Promise<void> {
-    if (this.name === "mariadb") {
+    if (this.isMariaDb) {
       const flags = ["--auth-root-authentication-method=normal", "--skip-test-db"];
       await capture(mysqlProgram(this.name, "mysql_install_db"), [...this.#location, ...flags]);
     } else {
@@ -162,7 +167,7 @@ export class MySql {
       `--socket=${this.socket}`,
       `--log-error=${errorLog}`,
       ...DEFAULTS,
-      ...(this.name === "mariadb" ? [] : MYSQL_DEFAULTS),
+      ...(this.isMariaDb ? [] : MYSQL_DEFAULTS),
       ...this.options,
     ]);
     this.#daemon = daemon;

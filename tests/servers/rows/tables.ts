@@ -1,17 +1,6 @@
 /** Seeded random tables and changes, with awkward names and values. */
 
-export class Random {
-  constructor(private state: number) {}
-
-  below(limit: number): number {
-    this.state = (Math.imul(this.state, 1664525) + 1013904223) >>> 0;
-    return Math.floor((this.state / 2 ** 32) * limit);
-  }
-
-  pick<T>(choices: readonly T[]): T {
-    return choices[this.below(choices.length)] as T;
-  }
-}
+import type { Random } from "../random.ts";
 
 export const quoteName = (name: string) => `\`${name.replaceAll("`", "``")}\``;
 export const text = (value: string) => `_utf8mb4 X'${Buffer.from(value).toString("hex")}'`;

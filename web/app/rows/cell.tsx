@@ -1,7 +1,7 @@
 import type { GridCell } from "binlogscope";
 
 /** Control and direction characters would be invisible, or would reorder what is around them. */
-const UNSEEN = /([\p{Cc}\u202a-\u202e\u2066-\u2069])/u;
+const UNSEEN = /([\p{Cc}\p{Bidi_Control}])/u;
 const ESCAPES: Partial<Record<string, string>> = { "\n": "\\n", "\r": "\\r", "\t": "\\t", "\0": "\\0" };
 
 function Text({ text }: { text: string }) {

@@ -2,6 +2,7 @@
 
 mod grid;
 mod inert;
+mod pitfalls;
 mod slice;
 mod sql;
 mod values;

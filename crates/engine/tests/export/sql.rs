@@ -33,9 +33,9 @@ fn undo_is_the_inverse_in_reverse_order() {
         changes(&script),
         [
             "INSERT INTO `shop`.`item` (`id`, `name`, `price`) VALUES (2, 'bowl', 8.5e0);",
-            "UPDATE `shop`.`item` SET `price` = 12e0 WHERE `id` = 3;",
-            "UPDATE `shop`.`item` SET `price` = 7.5e0 WHERE `id` = 2;",
-            "UPDATE `shop`.`item` SET `price` = 20e0 WHERE `id` = 1;",
+            "UPDATE /*! `shop`.`item` SET `price` = 12e0 WHERE `id` = 3 */;",
+            "UPDATE /*! `shop`.`item` SET `price` = 7.5e0 WHERE `id` = 2 */;",
+            "UPDATE /*! `shop`.`item` SET `price` = 20e0 WHERE `id` = 1 */;",
         ]
     );
 }
@@ -49,7 +49,7 @@ fn a_transaction_that_spans_pieces_is_reversed_as_a_whole() {
     for (statement, row) in changes(&script).into_iter().zip(rows.iter().rev()) {
         let id = row["after"]["id"].as_str().or(row["before"]["id"].as_str()).unwrap();
         assert!(
-            statement.ends_with(&format!("`id` = {id};")) || statement.contains(&format!("VALUES ({id},"))
+            statement.ends_with(&format!("`id` = {id} */;")) || statement.contains(&format!("VALUES ({id},"))
         );
     }
 }
@@ -60,7 +60,7 @@ fn a_search_undoes_one_row_and_passes_over_ddl() {
     let request = ExportRequest { format: UndoSql, search, ..Default::default() };
     let script =
         String::from_utf8(Opened::fixture("mysql84-large-payload").bytes(&request).unwrap()).unwrap();
-    assert!(changes(&script).iter().all(|statement| statement.ends_with("WHERE `id` = 1;")), "{script}");
+    assert!(changes(&script).iter().all(|statement| statement.ends_with("WHERE `id` = 1 */;")), "{script}");
     assert!(changes(&script).last().unwrap().starts_with("DELETE"));
 }
 

@@ -77,13 +77,8 @@ fn tagged_gtid_sets_are_spelled_as_by_the_server() {
 fn old_time_columns_need_a_schema_and_are_read_with_one() {
     let host = MemoryHost::new(fixture("unreadable/mariadb-old-temporal.binlog"));
     assert_eq!(codes(&open(&host).problems)[0], "schemaNeeded");
-    let log = block_on(binlogscope_log::open(
-        &host,
-        &[fixture("unreadable/mariadb-old-temporal.schema.sql")],
-        &|_| (),
-    ))
-    .unwrap();
-    assert_answers(&log, "unreadable/mariadb-old-temporal");
+    let host = host.with_dump("schema.sql", fixture("unreadable/mariadb-old-temporal.schema.sql"));
+    assert_answers(&open(&host), "unreadable/mariadb-old-temporal");
 }
 
 #[test]
