@@ -12,8 +12,22 @@ const MODULES = [
 export const WASM_FOLDER = join(ROOT, "web/engine/wasm");
 export const WASM_FILES = MODULES.map(({ name }) => `${name}_bg.wasm`);
 
-/** The bindings are mostly glue. Built for size they load sooner. */
-const FOR_SIZE = 'profile.release.package.binlogscope-wasm.opt-level="s"';
+/** Only decoding and the models are built for speed, so that the page loads in under a megabyte. */
+const OPT_LEVELS = {
+  s: [
+    "binlogscope-wasm",
+    "binlogscope-log",
+    "binlogscope-rows",
+    "binlogscope-export",
+    "binlogscope-reports",
+    "binlogscope-sql",
+    "encoding_rs",
+  ],
+  z: ["binlogscope-engine", "binlogscope-schema", "binlogscope-text", "jiff", "serde_json"],
+};
+const FOR_SIZE = Object.entries(OPT_LEVELS).flatMap(([level, crates]) =>
+  crates.map((crate) => `--config=profile.release.package.${crate}.opt-level="${level}"`),
+);
 
 const FEATURES = [
   "bulk-memory",
@@ -54,7 +68,7 @@ export function buildWasm(): void {
   const env = wasmEnvironment();
   installWasmBindgen(env);
   const crates = MODULES.flatMap(({ crate }) => ["--package", crate]);
-  run("cargo", ["build", "--release", "--target", WASM_TARGET, "--lib", ...crates, "--config", FOR_SIZE], {
+  run("cargo", ["build", "--release", "--target", WASM_TARGET, "--lib", ...crates, ...FOR_SIZE], {
     env,
   });
   for (const { crate, name } of MODULES) bind(crate, name, env);

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use binlogscope_decode::{ErrorKind, EventType, Format, Header, MAGIC};
 use binlogscope_log::{Filter, Host, Log, Position, Selection, Source, xa_pairs};
+use binlogscope_schema::DatabaseChange;
 use binlogscope_text::{Error, Result};
 
 use crate::naming::{name_some, name_transaction};
@@ -22,6 +23,12 @@ pub(crate) fn warnings(log: &Log, filter: &Filter, selection: &Selection) -> Vec
     let mut warnings = Vec::new();
     if !filter.keeps_transactions_whole() {
         warnings.push("A binlog holds whole transactions, with their changes to all tables.".to_owned());
+    }
+    let drops = log.ddl.iter().filter(|ddl| filter.names_tables() && selection.contains(ddl.transaction));
+    let dropped = drops.filter_map(|ddl| ddl.database_change()).filter(|it| it.1 == DatabaseChange::Drop);
+    if let Some(names) = name_some(dropped.map(|(name, _)| name)) {
+        warnings
+            .push(format!("The slice drops whole databases, with the tables that are not chosen: {names}."));
     }
     let halves = xa_pairs(&log.xa_steps).into_iter().filter_map(|pair| {
         let [prepare, end] = [pair.prepare, pair.outcome].map(|id| id.filter(|&id| selection.contains(id)));

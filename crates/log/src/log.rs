@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use binlogscope_decode::pipeline::FractionalDigits;
 use binlogscope_decode::{Event, GtidSet, TableMap};
-use binlogscope_schema::{Catalog, Ddl, History, TableName};
+use binlogscope_schema::{Catalog, DatabaseChange, Ddl, History, TableName};
 use binlogscope_text::{Error, Result};
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
@@ -157,10 +157,22 @@ impl Log {
         Ok(known[0].1.clone())
     }
 
-    /// The DDL statements that pass the filter's databases, tables and operations.
+    /// The DDL statements that pass the filter's databases, tables and operations. Making or altering a database
+    /// concerns a named table only once the database has been dropped.
     pub fn ddl_of(&self, filter: &Filter) -> impl Iterator<Item = &Ddl> {
         let tables = self.tables_of(filter);
-        self.ddl.iter().filter(move |ddl| filter.admits_ddl(ddl, &tables))
+        let mut dropped = FxHashSet::default();
+        self.ddl.iter().filter(move |ddl| {
+            let concerns_table = match filter.names_tables().then(|| ddl.database_change()).flatten() {
+                Some((name, DatabaseChange::Drop)) => {
+                    dropped.insert(name);
+                    true
+                }
+                Some((name, _)) => dropped.contains(&name),
+                None => true,
+            };
+            concerns_table && filter.admits_ddl(ddl, &tables)
+        })
     }
 
     /// The tables that pass a filter, of those that it names in full and those that the log or a dump knows.

@@ -88,11 +88,13 @@ fn is_result(now: &ColumnDefinition, stated: &ColumnDefinition, alteration: &Alt
 
 /// Of the clauses that place a column, no other can have disturbed the last.
 fn check_last_place(alteration: &Alteration, new: &Definition) -> Result<(), Impossible> {
-    let placing = alteration.columns.iter().filter_map(|change| match &change.action {
+    let mut placing = alteration.columns.iter().filter_map(|change| match &change.action {
         Action::Add(clause) | Action::Redefine(clause) => Some((change, clause, clause.place.as_ref()?)),
         _ => None,
     });
-    let Some((change, clause, place)) = placing.last().filter(|_| new.is_arranged()) else { return Ok(()) };
+    let Some((change, clause, place)) = placing.next_back().filter(|_| new.is_arranged()) else {
+        return Ok(());
+    };
     let expected = match place {
         Place::First => Some(0),
         Place::After(name) => new.position(name).map(|index| index + 1),

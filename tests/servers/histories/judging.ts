@@ -51,7 +51,10 @@ function judgeRows({ changes }: Recording, output: string): Verdict {
       continue;
     const unsure = own.flatMap((change) => change.ambiguous ?? []).filter((name) => names.includes(name));
     if (unsure.length > 0) verdict = { outcome: "refused", reason: "values marked ambiguous" };
-    const sure = names.filter((name) => !unsure.includes(name));
+    // MariaDB 11.8 leaves generated columns, whose names start with g here, out of before and after images.
+    const isLogged = (name: string) =>
+      !name.startsWith("g") || own.every((change) => name in imageOf(change));
+    const sure = names.filter((name) => !unsure.includes(name) && isLogged(name));
     const texts = (rows: (Record<string, unknown> | null)[]) =>
       rows.flatMap((row) => (row ? [JSON.stringify(sure.map((name) => row[name]))] : [])).sort();
     const ours = texts([...before, ...own.map((change) => change.after)]);
@@ -97,6 +100,8 @@ export class Judge {
         outcome: "refused",
         reason: refusal.replace(/shop\.\S+/g, "T").replace(/, in transaction.*|: .*/, ""),
       };
+    // Shrinking can leave a dump without tables.
+    if (stderr.includes("has no CREATE TABLE")) return undefined;
     if (status !== 0) return { outcome: "wrong", reason: stderr };
     if (mode === "rows") return judgeRows(this.recording, stdout.toString());
     const statements = stdout.toString("latin1").replace(/^-- .*\n/gm, "");

@@ -35,7 +35,7 @@ const LOGS: &[&str] = &[
 const SETS: &[&str] = &["mysql84-xa", "mariadb-relay", "mysql84-relay", "mysql84-relay-resent"];
 
 fn assert_answers(log: &Log, name: &str) {
-    let (answers, summary) = (server_answers(name), summary(&log, &Filter::default()).unwrap());
+    let (answers, summary) = (server_answers(name), summary(log, &Filter::default()).unwrap());
     assert_eq!(codes(&log.problems), [""; 0], "{name}");
     let expected = answers["transactions"].as_array().unwrap();
     assert_eq!(log.len(), expected.len(), "{name}");

@@ -12,7 +12,7 @@ use super::refusal::Reason;
 use super::task::{SqlTask, table_refusal};
 use super::warnings;
 use super::warnings::bounds;
-use super::widening::widened;
+use super::widening::{widened, with_their_databases};
 use crate::naming::{name_some, name_transaction};
 use crate::request::{ExportFormat, ExportRequest};
 
@@ -33,6 +33,9 @@ impl Plan {
         let filter = &request.filter;
         let mut warnings = Vec::from_iter(warnings::of_whole_log(log, request)?.into_iter().chain(added));
         let mut selection = committed(log, request, &mut warnings)?;
+        if !undo && filter.names_tables() {
+            selection = with_their_databases(log, filter, &selection)?;
+        }
         if let Some(search) = &request.search {
             keep_matching(log, host, &mut selection, filter, search).await?;
         }

@@ -3,7 +3,7 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use binlogscope_log::{Filter, Log};
+use binlogscope_log::{Filter, Log, Selection};
 use binlogscope_schema::TableName;
 use binlogscope_text::Result;
 
@@ -60,4 +60,17 @@ pub(super) fn widened(log: &Log, filter: &Filter) -> Result<(Filter, Option<Stri
             format!("Tables that trade rows or names with the chosen ones are replayed too: {names}.")
         }),
     ))
+}
+
+/// Adds the statements that make and alter the databases of the filter's tables, which inherit from them.
+pub(super) fn with_their_databases(log: &Log, filter: &Filter, chosen: &Selection) -> Result<Selection> {
+    let in_range =
+        log.select(&Filter { databases: None, tables: None, operations: None, ..filter.clone() })?;
+    let tables = log.tables_of(filter);
+    let passing =
+        log.ddl.iter().filter(|ddl| in_range.contains(ddl.transaction) && filter.admits_ddl(ddl, &tables));
+    let added: Vec<usize> = passing.map(|ddl| ddl.transaction).collect();
+    let mut selection = Selection::of_range(0..log.len());
+    selection.retain(|id| chosen.contains(id) || added.binary_search(&id).is_ok());
+    Ok(selection)
 }

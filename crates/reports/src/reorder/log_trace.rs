@@ -232,7 +232,7 @@ impl<'a> Writer<'a> {
 fn reading_long_transactions_ahead_does_not_change_the_trace() {
     let host = binlogscope_log::MemoryHost::new(include_bytes!("../../../../web/app/sample.binlog"))
         .with_chunk_bytes(8192);
-    let log = pollster::block_on(binlogscope_log::open(&host, &[], &|_| ())).unwrap();
+    let log = pollster::block_on(binlogscope_log::open(&host, None, &|_| ())).unwrap();
     let filter = binlogscope_log::Filter { stop_position: Some(428_753), ..Default::default() };
     let request = ReorderRequest { filter, interleaving: Interleaving::Recorded, ..Default::default() };
     let [in_turn, ahead] = [usize::MAX, 8].map(|long_span| {
