@@ -56,7 +56,8 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
         statements.push(ddl);
     }
     let end = statements.len() + 1;
-    let uses: Vec<_> = (0..MAPS.len()).map(|map| (if input.len() % 2 == 0 { 0 } else { end }, map)).collect();
+    let uses: Vec<_> =
+        (0..MAPS.len()).map(|map| (if input.len().is_multiple_of(2) { 0 } else { end }, map)).collect();
     let (history, catalog) =
         History::of(TableRecord { statements: &statements, maps: &MAPS, uses: &uses }, &[dump]);
     for map in MAPS.iter() {
