@@ -50,6 +50,9 @@ pub struct FilterArgs {
     /// All but these GTIDs
     #[arg(long, value_name = "SET", value_parser = gtid_set)]
     exclude_gtids: Option<String>,
+    /// Transactions of the connection with this id
+    #[arg(long, value_name = "ID")]
+    thread_id: Option<u32>,
     /// Changes to this database; may be repeated
     #[arg(long, short, value_name = "NAME")]
     database: Vec<String>,
@@ -88,6 +91,7 @@ impl FilterArgs {
             stop_position: self.stop_position,
             include_gtids: self.include_gtids.clone(),
             exclude_gtids: self.exclude_gtids.clone(),
+            thread_id: self.thread_id,
             databases: listed(&self.database),
             tables: listed(&self.table),
             operations: listed(&self.operation),

@@ -11,7 +11,7 @@ use std::process::ExitCode;
 use binlogscope_text::{Error, Result};
 use clap::{Parser, Subcommand};
 
-use commands::{recovery, reorder, replication, rows, slice, sql, summary, transactions};
+use commands::{recovery, reorder, repair, replication, rows, slice, sql, summary, transactions};
 
 /// See what a MySQL or MariaDB binary log holds, and what it does downstream.
 #[derive(Parser)]
@@ -32,6 +32,8 @@ enum Command {
     Transactions(transactions::Args),
     /// List row changes with their values
     Rows(rows::Args),
+    /// Write SQL that takes a mistake out and keeps all later work; the filter chooses the mistake
+    Repair(repair::Args),
     /// Write SQL that replays or undoes the changes
     Sql(sql::Args),
     /// Write a binlog that holds only the chosen transactions
@@ -56,6 +58,7 @@ async fn run(command: Command) -> Result<ExitCode, Error> {
         Command::Summary(args) => summary::run(args).await,
         Command::Transactions(args) => transactions::run(args).await,
         Command::Rows(args) => rows::run(args).await,
+        Command::Repair(args) => repair::run(args).await,
         Command::Sql(args) => sql::run(args).await,
         Command::Slice(args) => slice::run(args).await,
         Command::Recovery(args) => recovery::run(args).await,

@@ -67,7 +67,12 @@ pub fn complain(label: &str, error: &Error) {
 }
 
 pub fn warn(sentence: &str) {
-    let _ = writeln!(std::io::stderr(), "warning: {}", inert(sentence));
+    say(&format!("warning: {sentence}"));
+}
+
+/// Writes a line to standard error.
+pub fn say(sentence: &str) {
+    let _ = writeln!(std::io::stderr(), "{}", inert(sentence));
 }
 
 pub fn complain_of(label: &str, problem: &Problem) {

@@ -1,11 +1,12 @@
 //! The one list of requests.
 
-use binlogscope_export::{ExportReport, ExportRequest, RowsTask, SqlTask};
+use binlogscope_export::{ExportReport, ExportRequest, RepairPlan, RepairRequest, RowsTask, SqlTask};
 use binlogscope_log::{Filter, Host, IndexTask, Log, Profile, Request, Task};
 use binlogscope_reports::replication::{
     LagRequest, ReplicationReport as Report, ReplicationRequest as Model,
 };
 use binlogscope_reports::*;
+use binlogscope_rows::follow::FollowTask;
 use binlogscope_rows::{SearchRequest, SearchResult, SearchTask};
 use binlogscope_simulate::replication::*;
 use binlogscope_text::{Error, Result};
@@ -71,7 +72,9 @@ requests! {
     row_page(row_page::RowPageRequest) -> row_page::RowPage = row_page::row_page(log, host, input).await;
     search(SearchRequest) -> SearchResult = rows::search(log, host, input).await, SearchTask;
     export(ExportRequest) -> ExportReport = export::export(log, host, input).await, RowsTask, SqlTask, SearchTask;
-    check_export(ExportRequest) -> ExportReport = export::check_export(log, host, input).await, SqlTask, SearchTask;
+    check_export(ExportRequest) -> ExportReport = export::check_export(log, host, input).await, SqlTask, FollowTask;
+    repair(RepairRequest) -> RepairPlan = export::repair(log, host, input).await, FollowTask;
+    plan_repair(RepairRequest) -> RepairPlan = export::plan_repair(log, host, input).await, FollowTask;
     mysqlbinlog_command(Filter) -> String = export::mysqlbinlog_command(log, input);
 
     reorder(reorder::ReorderInput) -> reorder::ReorderReport =

@@ -1,13 +1,15 @@
-//! The rows of a log as JSON Lines, CSV, SQL that replays or undoes them, and binlog slices.
+//! The rows of a log as JSON Lines, CSV, SQL that replays, undoes or repairs them, and binlog slices.
 //!
 //! Each runs a second pass over the chosen transactions. Workers format rows into pieces, and the merging loop
 //! hands the pieces to the host in log order, so memory does not grow with the output.
 
 mod csv_cell;
 mod json_string;
+mod later_changes;
 mod lists;
 mod mysqlbinlog;
 mod naming;
+mod repair;
 mod request;
 mod rows;
 mod slice;
@@ -19,6 +21,7 @@ use serde::Serialize;
 use ts_rs::TS;
 
 pub use mysqlbinlog::mysqlbinlog_command;
+pub use repair::*;
 pub use request::{ExportFormat, ExportRequest};
 pub use rows::{RowLines, RowsTask};
 pub use sql::SqlTask;
@@ -53,7 +56,9 @@ pub async fn check_export(log: &Log, host: &impl Host, request: &ExportRequest) 
     let warnings = match request.format {
         F::RowsJson | F::RowsCsv | F::RowsText => rows::prepare(log, request, &selection)?.1,
         F::ReplaySql | F::UndoSql => sql::Plan::new(log, host, request).await?.warnings,
-        F::Binlog => slice::warnings(log, &request.filter, &slice::chosen(log, &request.filter)?),
+        F::Binlog => {
+            slice::warnings(log, host, &request.filter, &slice::chosen(log, &request.filter)?).await?
+        }
         F::TransactionsJson | F::TransactionsCsv | F::TablesJson | F::TablesCsv => Vec::new(),
     };
     Ok(ExportReport { warnings })

@@ -27,11 +27,21 @@ pub(crate) fn name_some(names: impl IntoIterator<Item = String>) -> Option<Strin
     }
 }
 
-/// Some of the transactions that pass the filter and have this trait.
+/// For tables, of which the user must act on each.
+pub(crate) fn name_all(names: impl IntoIterator<Item = String>) -> Option<String> {
+    Some(Vec::from_iter(names).join(", ")).filter(|names| !names.is_empty())
+}
+
+pub(crate) fn name_transactions(log: &Log, ids: impl Iterator<Item = usize>) -> Option<String> {
+    name_some(
+        ids.enumerate()
+            .map(|(rank, id)| if rank < SHOWN { name_transaction(log, id) } else { String::new() }),
+    )
+}
+
+/// Some of the transactions that pass the filter and have this flag.
 pub(crate) fn name_those_with(log: &Log, filter: &Filter, one: Flag) -> Result<Option<String>> {
-    let selection = log.select(filter)?;
-    let ids = selection.ids().filter(|&id| log.flags(id).has(one)).enumerate();
-    Ok(name_some(ids.map(|(rank, id)| if rank < SHOWN { name_transaction(log, id) } else { String::new() })))
+    Ok(name_transactions(log, log.index.with_flag(&*log.select(filter)?, one)))
 }
 
 /// Some of the changes in statement format that may concern the filter's rows. Their tables are not known.

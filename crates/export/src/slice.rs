@@ -7,6 +7,7 @@ use binlogscope_log::{Filter, Host, Log, Position, Selection, Source, xa_pairs};
 use binlogscope_schema::DatabaseChange;
 use binlogscope_text::{Error, Result};
 
+use crate::later_changes;
 use crate::naming::{name_some, name_transaction};
 
 /// The filter's transactions. Both parts of an XA transaction have the size of its prepare.
@@ -19,8 +20,13 @@ pub(crate) fn chosen(log: &Log, filter: &Filter) -> Result<Selection> {
     Ok(selection)
 }
 
-pub(crate) fn warnings(log: &Log, filter: &Filter, selection: &Selection) -> Vec<String> {
-    let mut warnings = Vec::new();
+pub(crate) async fn warnings(
+    log: &Log,
+    host: &impl Host,
+    filter: &Filter,
+    selection: &Selection,
+) -> Result<Vec<String>> {
+    let mut warnings = Vec::from_iter(later_changes::of_slice(log, host, filter, selection).await?);
     if !filter.keeps_transactions_whole() {
         warnings.push("A binlog holds whole transactions, with their changes to all tables.".to_owned());
     }
@@ -37,11 +43,12 @@ pub(crate) fn warnings(log: &Log, filter: &Filter, selection: &Selection) -> Vec
     if let Some(names) = name_some(halves.map(|id| name_transaction(log, id))) {
         warnings.push(format!("Only one of the two parts of an XA transaction is in the slice: {names}."));
     }
-    warnings
+    Ok(warnings)
 }
 
 pub(crate) async fn write(log: &Log, host: &impl Host, filter: &Filter) -> Result<Vec<String>> {
     let selection = chosen(log, filter)?;
+    let warnings = warnings(log, host, filter, &selection).await?;
     let total = log.index.totals(&selection).bytes;
     let mut copier =
         Copier { log, host, window: None, out: MAGIC.to_vec(), written: 0, total, described: None };
@@ -64,7 +71,7 @@ pub(crate) async fn write(log: &Log, host: &impl Host, filter: &Filter) -> Resul
         copier.describe(Position { file: 0, offset: u64::MAX }).await?;
     }
     host.write(&copier.out).await?;
-    Ok(warnings(log, filter, &selection))
+    Ok(warnings)
 }
 
 fn changed(log: &Log, at: Position) -> Error {

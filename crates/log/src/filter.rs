@@ -64,6 +64,8 @@ pub struct Filter {
     pub tables: Option<Vec<String>>,
     pub operations: Option<Vec<FilterOperation>>,
     pub size: Option<SizeRange>,
+    /// Run by the connection with this id, where the log says which it was.
+    pub thread_id: Option<u32>,
     /// Only the transaction with this id.
     pub transaction: Option<usize>,
 }
@@ -73,6 +75,13 @@ fn allows<T>(list: &Option<Vec<T>>, matches: impl FnMut(&T) -> bool) -> bool {
 }
 
 impl Filter {
+    /// Whether it says nothing at all.
+    pub fn is_empty(&self) -> bool {
+        let size = self.size.filter(|size| size.min.or(size.max).is_some());
+        let rest = Self { databases: None, tables: None, operations: None, size, ..self.clone() };
+        self.keeps_transactions_whole() && rest == Self::default()
+    }
+
     /// Whether the rows of this table pass.
     pub fn admits_table(&self, schema: &str, name: &str) -> bool {
         let names_it = |given: &String| {

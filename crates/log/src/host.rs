@@ -62,11 +62,11 @@ pub trait Host {
         Ok(rest)
     }
 
-    /// Pushes a block on a stack that lies outside memory.
-    async fn spill(&self, bytes: &[u8]) -> Result<()>;
+    /// Keeps a block outside memory, and returns its number.
+    async fn spill(&self, bytes: &[u8]) -> Result<usize>;
 
-    /// Pops the block that was spilled last.
-    async fn unspill(&self) -> Result<Option<Vec<u8>>>;
+    /// Takes a block back. Each is taken once at most.
+    async fn unspill(&self, block: usize) -> Result<Vec<u8>>;
 
     fn clock(&self) -> Clock;
 }

@@ -100,13 +100,13 @@ impl Host for MemoryHost {
         Ok(())
     }
 
-    async fn spill(&self, bytes: &[u8]) -> Result<()> {
+    async fn spill(&self, bytes: &[u8]) -> Result<usize> {
         self.spilled.borrow_mut().push(bytes.into());
-        Ok(())
+        Ok(self.spilled.borrow().len() - 1)
     }
 
-    async fn unspill(&self) -> Result<Option<Vec<u8>>> {
-        Ok(self.spilled.borrow_mut().pop())
+    async fn unspill(&self, block: usize) -> Result<Vec<u8>> {
+        Ok(std::mem::take(&mut self.spilled.borrow_mut()[block]))
     }
 
     fn clock(&self) -> Clock {

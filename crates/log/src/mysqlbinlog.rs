@@ -1,19 +1,32 @@
 //! Command lines of `mysqlbinlog`, for a POSIX shell.
 
-use crate::file::LogFile;
+use crate::file::{Ending, LogFile};
 use crate::source::Wrapper;
 
 /// Reads these files, after unpacking those that are compressed.
 pub fn command(files: &[LogFile], options: &[String]) -> String {
-    let is_mariadb = files.last().is_some_and(|file| file.format().is_mariadb());
-    let program = if is_mariadb { "mariadb-binlog" } else { "mysqlbinlog" };
     let unwrapping = files.iter().filter_map(|file| {
         let program = if file.wrapper? == Wrapper::Gzip { "gzip" } else { "zstd" };
         Some(format!("{program} -dc < {} > {} && ", path(file.path_or_name()), path(&unwrapped_name(file))))
     });
     let options = options.iter().map(|option| word(option));
     let arguments: Vec<_> = options.chain(files.iter().map(|file| path(&unwrapped_name(file)))).collect();
-    format!("{}{program} {}", unwrapping.collect::<String>(), arguments.join(" "))
+    format!("{}{} {}", unwrapping.collect::<String>(), program(files), arguments.join(" "))
+}
+
+fn program(files: &[LogFile]) -> &'static str {
+    let is_mariadb = files.last().is_some_and(|file| file.format().is_mariadb());
+    if is_mariadb { "mariadb-binlog" } else { "mysqlbinlog" }
+}
+
+/// Copies from the server, into the current folder, the logs that have what came after these files.
+pub fn fetch_command(files: &[LogFile]) -> String {
+    let next = files.last().map_or("", |file| match &file.ending {
+        Ending::Rotate(next) => next,
+        _ => file.name.trim_end_matches(".gz").trim_end_matches(".zst"),
+    });
+    let options = "--read-from-remote-server --raw --to-last-log --host=HOST --user=USER --password";
+    format!("{} {options} {}", program(files), path(next.rsplit('/').next().unwrap_or(next)))
 }
 
 /// The suffix is added, not the old one removed, so that no binlog beside the file is overwritten.
@@ -26,7 +39,8 @@ fn path(name: &str) -> String {
     word(&format!("{}{name}", if name.starts_with('-') { "./" } else { "" }))
 }
 
-fn word(text: &str) -> String {
+/// The text as one argument.
+pub fn word(text: &str) -> String {
     let is_plain = |(at, byte): (usize, u8)| {
         // zsh expands a leading equals sign.
         byte.is_ascii_alphanumeric() || b"_-./:,".contains(&byte) || (byte == b'=' && at > 0)

@@ -49,6 +49,10 @@ pub(crate) fn by_transaction(index: &Index, last_file: usize, filter: &Filter) -
         let (mut scan, sizes) = (index.column(metric).scan(), min.unwrap_or(0)..=max.unwrap_or(u64::MAX));
         selection.retain(|id| sizes.contains(&scan.get(id)));
     }
+    if let Some(thread_id) = filter.thread_id {
+        let mut scan = index.thread_id.scan();
+        selection.retain(|id| scan.get_optional(id) == Some(thread_id.into()));
+    }
     if let Some(set) = Filter::gtids(&filter.include_gtids)? {
         retain_by_gtid(index, &mut selection, &set, true);
     }

@@ -78,6 +78,10 @@ impl<T> RowChooser<T> {
         }
     }
 
+    pub(crate) fn epoch(&self, transaction: usize) -> usize {
+        self.catalog.epoch(transaction)
+    }
+
     pub fn is_search(&self) -> bool {
         self.search.is_some()
     }

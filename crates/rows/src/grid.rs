@@ -88,6 +88,17 @@ pub struct GridCell {
     pub ambiguous: bool,
 }
 
+impl GridCell {
+    /// `None` is SQL NULL.
+    pub fn new(value: Option<(&str, Certainty)>, most_bytes: usize) -> Self {
+        Self {
+            text: value.map(|(text, _)| start_of(text, most_bytes).to_owned()),
+            cut: value.is_some_and(|(text, _)| text.len() > most_bytes),
+            ambiguous: value.is_some_and(|(_, certainty)| certainty == Certainty::Ambiguous),
+        }
+    }
+}
+
 impl GridTable {
     pub fn new(map: &TableMap, table: &DescribedTable) -> Self {
         let columns = table.columns.iter().enumerate().map(|(index, column)| GridColumn {
@@ -152,11 +163,7 @@ impl GridBuilder {
             for (cell, side) in [(old, &mut before), (new, &mut after)] {
                 let Some(cell) = cell else { continue };
                 let shown = self.reader.read((column, cell), row.before.as_ref(), columns)?;
-                side[column] = Some(GridCell {
-                    text: shown.map(|shown| start_of(shown.text, self.cell_bytes).to_owned()),
-                    cut: shown.is_some_and(|shown| shown.text.len() > self.cell_bytes),
-                    ambiguous: shown.is_some_and(|shown| shown.certainty == Certainty::Ambiguous),
-                });
+                side[column] = Some(GridCell::new(shown.map(|it| (it.text, it.certainty)), self.cell_bytes));
             }
             // One document has several binary forms, so whole texts decide where they can.
             let looks_the_same =

@@ -1,7 +1,8 @@
-//! Chooses rows by filter and search, and reads their values as text and as SQL.
+//! Chooses rows by filter and search, follows them through later changes, and reads their values as text and as SQL.
 
 mod cell;
 mod chooser;
+pub mod follow;
 mod grid;
 mod literal;
 mod matching;

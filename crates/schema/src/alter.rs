@@ -134,7 +134,10 @@ fn read_drop(all: &mut Alteration, parser: &mut Parser) -> Option<()> {
         all.dropped_constraints.push(parser.name()?);
     } else if parser.take("SYSTEM VERSIONING") {
         all.versioned = Some(false);
-    } else if parser.take_any(&["FOREIGN KEY", "CHECK", "PERIOD FOR", "PERIOD IF EXISTS"]) {
+    } else if parser.take("FOREIGN KEY") {
+        parser.take("IF EXISTS");
+        all.dropped_references.push(parser.name()?);
+    } else if parser.take_any(&["CHECK", "PERIOD FOR", "PERIOD IF EXISTS"]) {
         parser.skip_element();
     } else {
         parser.take("COLUMN");

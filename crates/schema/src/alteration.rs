@@ -36,6 +36,7 @@ pub(crate) struct Alteration {
     pub dropped_keys: Vec<String>,
     /// Each may name a key, a foreign key or a check.
     pub dropped_constraints: Vec<String>,
+    pub dropped_references: Vec<String>,
     pub renamed_keys: Vec<(String, String)>,
     pub added_keys: Vec<Key>,
     pub references: Vec<Reference>,
@@ -51,7 +52,7 @@ impl Alteration {
             + self.dropped_constraints.len()
             + self.renamed_keys.len()
             + self.added_keys.len();
-        self.columns.len() + keys + self.references.len() > 0
+        self.columns.len() + keys + self.references.len() + self.dropped_references.len() > 0
             || self.charset.is_some()
             || self.versioned.is_some()
     }
@@ -78,8 +79,6 @@ impl Alteration {
         let mut new = old.clone();
         new.charset = self.charset.or(old.charset);
         new.versioned = self.versioned.unwrap_or(old.versioned);
-        new.references
-            .extend(self.references.iter().filter(|added| !old.references.contains(added)).cloned());
 
         let mut kept: Vec<_> = old.columns.iter().cloned().map(Some).collect();
         let mut clauses = Vec::new();
@@ -108,6 +107,14 @@ impl Alteration {
             };
         }
         self.carry_keys(old, &kept, &mut new);
+        let dropped = || self.dropped_references.iter().chain(&self.dropped_constraints);
+        new.references.retain(|reference| !dropped().any(|name| same_name(name, &reference.name)));
+        new.rename_referring_columns(|name| Some(kept[old.position(name)?].as_ref()?.name.clone()));
+        for added in &self.references {
+            if !new.references.contains(added) {
+                new.references.push(added.clone());
+            }
+        }
         new.columns = kept.into_iter().flatten().collect();
 
         for (clause, added_optionally) in clauses {

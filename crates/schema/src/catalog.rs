@@ -126,6 +126,21 @@ impl Catalog {
         DescribedTable::new(map, agreed(&each.into_iter().flatten().collect::<Vec<_>>(), map, disagreement))
     }
 
+    /// Each table whose definition is known at the end of the log.
+    pub fn last_definitions(&self) -> FxHashMap<TableName, Arc<Definition>> {
+        let shared = |versions: &[Version]| {
+            let mut definitions = versions.last()?.readings.iter().map(|reading| match reading {
+                Reading::Defined(definition, _) => Some(definition.clone()),
+                Reading::Undefined(_) => None,
+            });
+            definitions
+                .next()?
+                .and_then(|first| definitions.try_fold(first, |a, b| in_common(&a, &*b?).map(Arc::new)))
+        };
+        let all = self.timelines.last().into_iter().flat_map(|timeline| &timeline.versions);
+        all.filter_map(|(name, versions)| Some((name.clone(), shared(versions)?))).collect()
+    }
+
     /// A copy for workers, which can describe only the tables of these maps.
     pub fn narrowed(&self, maps: &[TableMap]) -> Self {
         let names: FxHashSet<TableName> = maps.iter().map(TableName::of).collect();

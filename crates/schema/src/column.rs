@@ -205,6 +205,8 @@ fn attribute(parser: &mut Parser, clause: &mut ColumnClause, width: u32) -> Opti
         column.not_null = true;
     } else if parser.take("WITH SYSTEM VERSIONING") {
         clause.versioned = true;
+    } else if parser.take("ON UPDATE") {
+        column.on_update = true;
     } else if parser.take("INVISIBLE") {
         column.invisible = true;
     } else if parser.take_any(&["UNIQUE KEY", "UNIQUE", "SERIAL DEFAULT VALUE"]) {
@@ -212,7 +214,7 @@ fn attribute(parser: &mut Parser, clause: &mut ColumnClause, width: u32) -> Opti
     } else if parser.take_any(&["PRIMARY KEY", "KEY"]) {
         clause.key = Some(KeyKind::Primary);
     } else if parser.take("REFERENCES") {
-        clause.reference = Some(reference(parser)?);
+        clause.reference = Some(reference(parser, vec![column.name.clone()])?);
     } else if parser.take("FIRST") {
         clause.place = Some(Place::First);
     } else if parser.take("AFTER") {

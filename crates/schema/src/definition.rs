@@ -9,7 +9,7 @@ use binlogscope_decode::value::Charset;
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct TableName {
     pub schema: String,
     pub name: String,
@@ -100,6 +100,8 @@ pub struct ColumnDefinition {
     pub labels: Vec<String>,
     pub generated: bool,
     pub invisible: bool,
+    /// ON UPDATE CURRENT_TIMESTAMP.
+    pub on_update: bool,
     /// Whether the text says NOT NULL.
     pub(crate) not_null: bool,
     /// A later statement moved or dropped it, so it may have stood anywhere.
@@ -120,6 +122,7 @@ impl ColumnDefinition {
             labels: Vec::new(),
             generated: false,
             invisible: false,
+            on_update: false,
             not_null: false,
             unplaced: false,
             uncertain: false,
@@ -173,9 +176,29 @@ pub(crate) struct Key {
 /// A foreign key, seen from the table that has it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Reference {
+    /// Empty if the server chose it.
+    pub name: String,
+    pub columns: Vec<String>,
     pub parent: TableName,
-    /// Deleting a parent row or changing its key deletes or changes rows here.
-    pub cascades: bool,
+    pub parent_columns: Vec<String>,
+    pub on_delete: ReferenceAction,
+    pub on_update: ReferenceAction,
+}
+
+/// What happens to child rows when their parent is deleted or gets a new key.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum ReferenceAction {
+    Restrict,
+    Cascade,
+    /// SET NULL or SET DEFAULT.
+    Clear,
+}
+
+impl Reference {
+    /// Whether a change of a parent row can delete or change rows here.
+    pub fn cascades(&self) -> bool {
+        [self.on_delete, self.on_update] != [ReferenceAction::Restrict; 2]
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -197,7 +220,7 @@ pub(crate) const MAX_KEY_PARTS: usize = 64;
 pub(crate) const MAX_COLUMNS: usize = 4096;
 
 /// Column and key names never depend on letter case.
-pub(crate) fn same_name(left: &str, right: &str) -> bool {
+pub fn same_name(left: &str, right: &str) -> bool {
     left.chars().flat_map(char::to_lowercase).eq(right.chars().flat_map(char::to_lowercase))
 }
 
@@ -215,6 +238,20 @@ impl Definition {
         of_kind(KeyKind::Primary).chain(of_kind(KeyKind::Unique)).find_map(|key| {
             key.columns.iter().map(|name| self.position(name).filter(|&index| !nullable(index))).collect()
         })
+    }
+
+    /// The columns of each key in which no two rows are equal, the primary key first.
+    pub fn unique_keys(&self) -> impl Iterator<Item = &[String]> {
+        let of_kind = |kind| self.keys.iter().filter(move |key| key.kind == kind);
+        let unique = of_kind(KeyKind::Primary).chain(of_kind(KeyKind::Unique));
+        unique.filter(|key| key.expressions == 0 && !key.has_period).map(|key| &key.columns[..])
+    }
+
+    /// Lets the foreign keys follow their columns' names.
+    pub(crate) fn rename_referring_columns(&mut self, new_name: impl Fn(&str) -> Option<String>) {
+        for column in self.references.iter_mut().flat_map(|reference| &mut reference.columns) {
+            *column = new_name(column).unwrap_or_else(|| column.clone());
+        }
     }
 
     pub(crate) fn indexed_expressions(&self) -> usize {

@@ -7,6 +7,7 @@ use crate::catalog::{Catalog, Timeline, Version};
 use crate::ddl::Ddl;
 use crate::definition::TableName;
 use crate::dump::Dump;
+use crate::fate::{Fate, fate};
 use crate::later::{LaterDdl, later_ddl};
 use crate::lineage::{Lineage, Step, span_at};
 use crate::readings::{Doubt, Reading, readings};
@@ -97,7 +98,7 @@ impl History {
         let with_triggers = triggers.into_values().flatten().map(TableName::to_lowercase).collect();
         let mut children = FxHashMap::<_, Vec<_>>::default();
         for (child, reference) in dumps.iter().flat_map(|dump| &dump.references).chain(&lineage.references) {
-            if reference.cascades {
+            if reference.cascades() {
                 children.entry(reference.parent.name.to_lowercase()).or_default().push(child.clone());
             }
         }
@@ -145,6 +146,11 @@ impl History {
         transaction: usize,
     ) -> Option<LaterDdl> {
         later_ddl(&self.lineage, self.table(map, transaction)?, map, described, transaction)
+    }
+
+    /// What has become of a map's table, as it was at a transaction, by the end of the log.
+    pub fn fate(&self, map: &TableMap, described: &DescribedTable, transaction: usize) -> Option<Fate> {
+        Some(fate(&self.lineage, self.table(map, transaction)?, map, described, transaction))
     }
 
     /// The names that the log or a dump knows.

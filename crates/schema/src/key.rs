@@ -1,6 +1,6 @@
 //! Reads keys and constraints.
 
-use crate::definition::{Key, KeyKind, MAX_KEY_PARTS, Reference};
+use crate::definition::{Key, KeyKind, MAX_KEY_PARTS, Reference, ReferenceAction};
 use crate::parser::Parser;
 
 pub(crate) enum Constraint {
@@ -31,11 +31,12 @@ pub(crate) fn constraint(parser: &mut Parser) -> Option<Constraint> {
     let constraint = if parser.at_any(&["CHECK", "PERIOD"]) {
         Constraint::Other
     } else if parser.take("FOREIGN") {
-        while !parser.at_element_end() && !parser.at("REFERENCES") {
+        while !parser.at_element_end() && !parser.at("(") {
             parser.skip();
         }
+        let columns = column_list(parser)?;
         parser.expect("REFERENCES")?;
-        Constraint::Reference(reference(parser)?)
+        Constraint::Reference(Reference { name, ..reference(parser, columns)? })
     } else {
         let kind = key_kind(parser);
         parser.take_any(&["KEY", "INDEX"]);
@@ -92,18 +93,38 @@ pub(crate) fn key_parts(parser: &mut Parser, name: String, kind: KeyKind) -> Opt
     None
 }
 
+fn column_list(parser: &mut Parser) -> Option<Vec<String>> {
+    Some(key_parts(parser, String::new(), KeyKind::Plain)?.columns)
+}
+
 /// Reads what follows REFERENCES.
-pub(crate) fn reference(parser: &mut Parser) -> Option<Reference> {
-    let mut reference = Reference { parent: parser.table_name()?, cascades: false };
-    if parser.at("(") {
-        parser.skip();
-    }
+pub(crate) fn reference(parser: &mut Parser, columns: Vec<String>) -> Option<Reference> {
+    let parent = parser.table_name()?;
+    let parent_columns = if parser.at("(") { column_list(parser)? } else { Vec::new() };
     if parser.take("MATCH") {
         parser.skip();
     }
-    while parser.take_any(&["ON DELETE", "ON UPDATE"]) {
-        reference.cascades |= parser.take_any(&["CASCADE", "SET NULL", "SET DEFAULT"]);
+    let (mut on_delete, mut on_update) = (ReferenceAction::Restrict, ReferenceAction::Restrict);
+    loop {
+        let action = if parser.take("ON DELETE") {
+            &mut on_delete
+        } else if parser.take("ON UPDATE") {
+            &mut on_update
+        } else {
+            return Some(Reference {
+                name: String::new(),
+                columns,
+                parent,
+                parent_columns,
+                on_delete,
+                on_update,
+            });
+        };
+        if parser.take("CASCADE") {
+            *action = ReferenceAction::Cascade;
+        } else if parser.take_any(&["SET NULL", "SET DEFAULT"]) {
+            *action = ReferenceAction::Clear;
+        }
         parser.take_any(&["RESTRICT", "NO ACTION"]);
     }
-    Some(reference)
 }

@@ -57,7 +57,7 @@ pub(crate) struct Table {
     pub steps: Vec<(usize, Step)>,
     pub is_created: bool,
     /// The table that it began as a copy of.
-    model: Option<usize>,
+    pub model: Option<usize>,
     /// If it was copied as text: the shape of its model, and its own first one.
     pub copied_shapes: Option<(usize, usize)>,
 }

@@ -62,6 +62,7 @@ pub(crate) fn revert(alteration: &Alteration, new: &Definition) -> Result<Option
 
     let mut old = Definition { keys: Vec::new(), ..new.clone() };
     revert_keys(alteration, new, &former, &mut old)?;
+    old.rename_referring_columns(|name| Some(former[new.position(name)?].as_ref()?.name.clone()));
     old.columns = former.into_iter().flatten().collect();
     if !dropped.is_empty() {
         // A key may have been unique only together with the dropped column.

@@ -35,6 +35,15 @@ pub struct DescribedColumn {
     pub was_redefined: bool,
 }
 
+impl DescribedColumn {
+    /// Whether it is of a type that can have ON UPDATE CURRENT_TIMESTAMP.
+    pub fn has_date_and_time(&self) -> bool {
+        use TypeCode as T;
+        matches!(self.format, ValueFormat::Temporal(kind)
+            if matches!(kind.code, T::TIMESTAMP | T::TIMESTAMP2 | T::DATETIME | T::DATETIME2))
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct DescribedTable {
     pub columns: Vec<DescribedColumn>,

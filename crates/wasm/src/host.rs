@@ -41,7 +41,7 @@ extern "C" {
     #[wasm_bindgen(method)]
     fn spill(this: &JsHost, bytes: Uint8Array) -> Promise;
     #[wasm_bindgen(method)]
-    fn unspill(this: &JsHost) -> Promise;
+    fn unspill(this: &JsHost, block: usize) -> Promise;
 
     type HelperPool;
     #[wasm_bindgen(method)]
@@ -151,12 +151,12 @@ impl Host for WorkerHost {
         settle(self.js.write(piece)).await.map(|_| rest)
     }
 
-    async fn spill(&self, bytes: &[u8]) -> Result<()> {
-        settle(self.js.spill(bytes.into())).await.map(drop)
+    async fn spill(&self, bytes: &[u8]) -> Result<usize> {
+        Ok(settle(self.js.spill(bytes.into())).await?.unchecked_into_f64() as usize)
     }
 
-    async fn unspill(&self) -> Result<Option<Vec<u8>>> {
-        Ok(settle(self.js.unspill()).await?.dyn_ref().map(Uint8Array::to_vec))
+    async fn unspill(&self, block: usize) -> Result<Vec<u8>> {
+        Ok(settle(self.js.unspill(block)).await?.unchecked_into::<Uint8Array>().to_vec())
     }
 
     fn clock(&self) -> Clock {

@@ -141,12 +141,12 @@ export class Host {
     return this.write(this.helpers.pieces.copyOf(bytes));
   }
 
-  spill(bytes: Bytes): Promise<void> {
-    return (this.spilled ??= newSpill()).push(bytes);
+  spill(bytes: Bytes): Promise<number> {
+    return (this.spilled ??= newSpill()).put(bytes);
   }
 
-  async unspill(): Promise<Bytes | undefined> {
-    return this.spilled?.pop();
+  unspill(block: number): Promise<Bytes> {
+    return (this.spilled ??= newSpill()).take(block);
   }
 
   async close(): Promise<void> {

@@ -1,4 +1,4 @@
-/** A stack of blocks outside the worker's memory. */
+/** Numbered blocks outside the worker's memory. */
 
 import type { FileHandle } from "node:fs/promises";
 import { failure, messageOf } from "../error.ts";
@@ -7,8 +7,8 @@ import { nodeModule } from "../node.ts";
 import { readSlice } from "../sources.ts";
 
 export interface Spill {
-  push(block: Bytes): Promise<void>;
-  pop(): Promise<Bytes | undefined>;
+  put(block: Bytes): Promise<number>;
+  take(number: number): Promise<Bytes>;
   close(): Promise<void>;
 }
 
@@ -21,16 +21,16 @@ function noRoom(thrown: unknown): never {
 class BlobSpill implements Spill {
   private blocks: Blob[] = [];
 
-  async push(block: Bytes): Promise<void> {
+  async put(block: Bytes): Promise<number> {
     const blob = new Blob([block]);
-    this.blocks.push(blob);
     // A read waits until the browser has taken the bytes over, and fails if it has no room for them.
     await readSlice(blob, 0, 1).catch(noRoom);
+    return this.blocks.push(blob) - 1;
   }
 
-  async pop(): Promise<Bytes | undefined> {
-    const blob = this.blocks.pop();
-    return blob && readSlice(blob, 0, blob.size).catch(noRoom);
+  take(number: number): Promise<Bytes> {
+    const [blob = new Blob()] = this.blocks.splice(number, 1, new Blob());
+    return readSlice(blob, 0, blob.size).catch(noRoom);
   }
 
   close(): Promise<void> {
@@ -42,7 +42,7 @@ class BlobSpill implements Spill {
 /** Node keeps Blobs in memory, so there it is a temporary file. */
 class FileSpill implements Spill {
   private readonly file = FileSpill.create();
-  private readonly lengths: number[] = [];
+  private readonly blocks: { start: number; length: number }[] = [];
   private end = 0;
 
   private static async create(): Promise<FileHandle> {
@@ -58,20 +58,18 @@ class FileSpill implements Spill {
     return file;
   }
 
-  async push(block: Bytes): Promise<void> {
+  async put(block: Bytes): Promise<number> {
     const { bytesWritten } = await this.file
       .then((file) => file.write(block, 0, block.length, this.end))
       .catch(noRoom);
     if (bytesWritten < block.length) noRoom("the disk is full");
-    this.lengths.push(block.length);
     this.end += block.length;
+    return this.blocks.push({ start: this.end - block.length, length: block.length }) - 1;
   }
 
-  async pop(): Promise<Bytes | undefined> {
-    const length = this.lengths.pop();
-    if (length === undefined) return undefined;
-    this.end -= length;
-    return (await (await this.file).read(new Uint8Array(length), 0, length, this.end)).buffer;
+  async take(number: number): Promise<Bytes> {
+    const { start = 0, length = 0 } = this.blocks[number] ?? {};
+    return (await (await this.file).read(new Uint8Array(length), 0, length, start)).buffer;
   }
 
   async close(): Promise<void> {

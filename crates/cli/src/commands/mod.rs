@@ -2,6 +2,7 @@
 
 pub mod recovery;
 pub mod reorder;
+pub mod repair;
 pub mod replication;
 pub mod rows;
 pub mod slice;

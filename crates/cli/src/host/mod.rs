@@ -195,12 +195,12 @@ impl Host for NativeHost {
         self.print(bytes)
     }
 
-    async fn spill(&self, bytes: &[u8]) -> Result<()> {
-        self.spill.borrow_mut().push(bytes).map_err(Error::unwritable)
+    async fn spill(&self, bytes: &[u8]) -> Result<usize> {
+        self.spill.borrow_mut().put(bytes).map_err(Error::unwritable)
     }
 
-    async fn unspill(&self) -> Result<Option<Vec<u8>>> {
-        self.spill.borrow_mut().pop().map_err(Error::unwritable)
+    async fn unspill(&self, block: usize) -> Result<Vec<u8>> {
+        self.spill.borrow_mut().get(block).map_err(Error::unwritable)
     }
 
     fn clock(&self) -> Clock {

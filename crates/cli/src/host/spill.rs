@@ -1,30 +1,34 @@
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom, Write};
 
-/// A stack of blocks in a temporary file that has no name, so that nothing is left behind.
+/// Numbered blocks in a temporary file that has no name, so that nothing is left behind.
 #[derive(Default)]
 pub struct Spill {
     file: Option<File>,
-    /// Where each block starts.
-    starts: Vec<u64>,
+    /// Each block's start and length.
+    blocks: Vec<(u64, usize)>,
 }
 
 impl Spill {
-    pub fn push(&mut self, block: &[u8]) -> io::Result<()> {
-        let file = match &mut self.file {
+    fn file(&mut self) -> io::Result<&mut File> {
+        Ok(match &mut self.file {
             Some(file) => file,
             none => none.insert(tempfile::tempfile()?),
-        };
-        self.starts.push(file.seek(SeekFrom::End(0))?);
-        file.write_all(block)
+        })
     }
 
-    pub fn pop(&mut self) -> io::Result<Option<Vec<u8>>> {
-        let (Some(file), Some(start)) = (&mut self.file, self.starts.pop()) else { return Ok(None) };
-        let mut block = Vec::new();
+    pub fn put(&mut self, block: &[u8]) -> io::Result<usize> {
+        let file = self.file()?;
+        let start = file.seek(SeekFrom::End(0))?;
+        file.write_all(block)?;
+        self.blocks.push((start, block.len()));
+        Ok(self.blocks.len() - 1)
+    }
+
+    pub fn get(&mut self, number: usize) -> io::Result<Vec<u8>> {
+        let (start, length) = self.blocks[number];
+        let (file, mut block) = (self.file()?, vec![0; length]);
         file.seek(SeekFrom::Start(start))?;
-        file.read_to_end(&mut block)?;
-        file.set_len(start)?;
-        Ok(Some(block))
+        file.read_exact(&mut block).map(|()| block)
     }
 }

@@ -3,14 +3,13 @@
 //! The client runs what is left of a statement when its script ends, and `DELETE FROM t` is what is left of many.
 //! So all after the verb stands in `/*! ... */`, which servers run as SQL, but only once it is closed.
 
-use binlogscope_decode::value::ValueFormat;
-use binlogscope_decode::{Cell, Image, TableMap, TypeCode};
+use binlogscope_decode::{Cell, Image, TableMap};
 use binlogscope_rows::{Variables, quoted_name};
-use binlogscope_schema::{DescribedTable, TableName};
+use binlogscope_schema::DescribedTable;
 use binlogscope_text::is_control_or_bidi;
 
-use super::column::{SqlColumn, is_doubtful};
-use super::refusal::{Reason, Stop};
+use super::column::SqlColumn;
+use super::refusal::Stop;
 
 pub(super) const KEY_LIST_TAIL: &[u8] = b") */;\n";
 
@@ -43,15 +42,7 @@ fn separate(first: &mut bool, separator: &[u8], out: &mut Vec<u8>) {
 
 impl TableSql {
     pub(super) fn new(map: &TableMap, described: &DescribedTable) -> Self {
-        let columns = described.columns.iter().map(|column| SqlColumn {
-            name: quoted_name(&column.name),
-            format: column.format.clone(),
-            generated: column.generated,
-            doubt: is_doubtful(map, column).then(|| Reason::UnknownType {
-                column: format!("{}.{}", TableName::of(map), column.name),
-                needs_dump_time: described.needs_dump_time,
-            }),
-        });
+        let columns = (0..described.columns.len()).map(|index| SqlColumn::new(map, described, index));
         let table = [quoted_name(&map.schema), quoted_name(&map.name)].join(&b'.');
         let mut names = described.columns.iter().map(|column| &column.name).chain([&map.schema, &map.name]);
         let has_hidden_names = names.any(|name| name.contains(is_control_or_bidi));
@@ -136,9 +127,7 @@ impl TableSql {
         let mut first = true;
         for (index, column, cell) in self.settable(new) {
             // A column with ON UPDATE CURRENT_TIMESTAMP keeps its value only if the statement sets it.
-            let may_tick =
-                matches!(column.format, ValueFormat::Temporal(kind) if has_date_and_time(kind.code));
-            if (sets_nothing && first) || may_tick || differs(index) {
+            if (sets_nothing && first) || column.may_tick || differs(index) {
                 separate(&mut first, b", ", out);
                 out.extend_from_slice(&column.name);
                 out.extend_from_slice(b" = ");
@@ -208,9 +197,4 @@ impl TableSql {
         out.extend_from_slice(if key.is_some() { b" */" } else { b" LIMIT 1 */" });
         Ok(())
     }
-}
-
-fn has_date_and_time(code: TypeCode) -> bool {
-    use TypeCode as T;
-    matches!(code, T::TIMESTAMP | T::TIMESTAMP2 | T::DATETIME | T::DATETIME2)
 }

@@ -2,16 +2,18 @@
 
 use binlogscope_decode::value::ValueFormat;
 use binlogscope_decode::{Cell, TableMap};
-use binlogscope_rows::{Variables, write_exact_match, write_json_changes, write_literal};
-use binlogscope_schema::DescribedColumn;
+use binlogscope_rows::{Variables, quoted_name, write_exact_match, write_json_changes, write_literal};
+use binlogscope_schema::{DescribedColumn, DescribedTable, TableName};
 
 use super::refusal::{Reason, Stop};
 
 #[derive(Clone)]
-pub(super) struct SqlColumn {
+pub(crate) struct SqlColumn {
     pub name: Vec<u8>,
     pub format: ValueFormat,
     pub generated: bool,
+    /// Whether it is of a type that can have ON UPDATE CURRENT_TIMESTAMP.
+    pub may_tick: bool,
     /// Why a value that has two readings is refused, if the column can have such.
     pub doubt: Option<Reason>,
 }
@@ -27,6 +29,20 @@ pub(super) fn is_doubtful(map: &TableMap, column: &DescribedColumn) -> bool {
 }
 
 impl SqlColumn {
+    pub fn new(map: &TableMap, table: &DescribedTable, index: usize) -> Self {
+        let column = &table.columns[index];
+        Self {
+            name: quoted_name(&column.name),
+            format: column.format.clone(),
+            generated: column.generated,
+            may_tick: column.has_date_and_time(),
+            doubt: is_doubtful(map, column).then(|| Reason::UnknownType {
+                column: format!("{}.{}", TableName::of(map), column.name),
+                needs_dump_time: table.needs_dump_time,
+            }),
+        }
+    }
+
     #[inline]
     fn check(&self, value: &[u8]) -> Result<(), Reason> {
         let Some(doubt) = &self.doubt else { return Ok(()) };
@@ -65,7 +81,8 @@ impl SqlColumn {
         out: &mut Vec<u8>,
     ) -> Result<(), Stop> {
         let Some(Cell::Value(value)) = cell else {
-            out.extend([&self.name[..], b" IS NULL"].concat());
+            out.extend_from_slice(&self.name);
+            out.extend_from_slice(b" IS NULL");
             return Ok(());
         };
         self.check(value)?;

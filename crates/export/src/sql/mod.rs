@@ -2,10 +2,11 @@
 //!
 //! A [`Plan`] chooses the transactions and refuses what would be wrong. Workers turn events into pieces of
 //! statements, and a [`Script`] puts transactions and session settings around them. For undo each piece is
-//! reversed, and the pieces go through the host's spill stack, which reverses their order.
+//! reversed, and the pieces go through the host's spill, and are taken back last first.
 
 mod change;
 mod column;
+mod committed;
 mod database;
 mod logged;
 mod piece;
@@ -24,8 +25,13 @@ use binlogscope_text::{Error, Result};
 use crate::request::ExportRequest;
 use script::Script;
 
+pub(crate) use column::SqlColumn;
+pub(crate) use committed::{all_committed, committed};
 pub(crate) use plan::Plan;
+pub(crate) use refusal::{Reason, Stop};
+pub(crate) use script::{LAST_LINE, write_comment};
 pub use task::SqlTask;
+pub(crate) use task::table_refusal;
 
 pub(crate) async fn write(log: &Log, host: &impl Host, request: &ExportRequest) -> Result<Vec<String>> {
     let Plan { selection, task, warnings } = Plan::new(log, host, request).await?;
@@ -49,7 +55,7 @@ async fn write_statements(
 ) -> Result<()> {
     let undo = task.undo;
     let mut pieces = Pipeline::new(log, host, selection, task);
-    let mut spilled = 0;
+    let mut spilled = Vec::new();
     while let Some(piece) = pieces.next().await? {
         if let Some((id, reason)) = piece.refusal {
             return Err(reason.into_error(log, id as usize, undo));
@@ -57,20 +63,17 @@ async fn write_statements(
         if !undo {
             host.write(script.add(&piece.text, &piece.segments)).await?;
         } else if !piece.segments.is_empty() {
-            host.spill(&piece.text).await?;
-            host.spill(&serde_json::to_vec(&piece.segments).map_err(Error::unwritable)?).await?;
-            spilled += 1;
+            let segments = serde_json::to_vec(&piece.segments).map_err(Error::unwritable)?;
+            spilled.push((host.spill(&piece.text).await?, host.spill(&segments).await?));
         }
     }
     drop(pieces);
 
-    for done in 0..spilled {
-        let (Some(segments), Some(text)) = (host.unspill().await?, host.unspill().await?) else {
-            return Err(Error::unwritable("the temporary file has lost statements"));
-        };
+    for (done, &(text, segments)) in spilled.iter().rev().enumerate() {
+        let (text, segments) = (host.unspill(text).await?, host.unspill(segments).await?);
         let segments: Vec<_> = serde_json::from_slice(&segments).map_err(Error::unwritable)?;
         host.write(script.add(&text, &segments)).await?;
-        host.progress(done, spilled).await?;
+        host.progress(done as u64, spilled.len() as u64).await?;
     }
     Ok(())
 }

@@ -1,18 +1,19 @@
 //! Chooses the transactions for SQL, and refuses before anything is written.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 
-use binlogscope_log::{Filter, Flag, Host, Log, Pipeline, RowScope, Selection, XaState, xa_pairs};
+use binlogscope_log::{Filter, Flag, Host, Log, Pipeline, RowScope, Selection};
 use binlogscope_rows::{keep_matching, passing_changes, visit_tables};
 use binlogscope_schema::TableName;
 use binlogscope_text::Result;
 
 use super::column::is_doubtful;
+use super::committed::{all_committed, committed};
 use super::refusal::Reason;
 use super::task::{SqlTask, table_refusal};
 use super::warnings;
-use super::warnings::bounds;
 use super::widening::{widened, with_their_databases};
+use crate::later_changes;
 use crate::naming::{name_some, name_transaction};
 use crate::request::{ExportFormat, ExportRequest};
 
@@ -50,6 +51,7 @@ impl Plan {
                 return Err(reason.into_error(log, id as usize, undo));
             }
         }
+        drop(trial);
         unread.dedup();
         if let Some(names) = name_some(unread.into_iter().map(|id| name_transaction(log, id as usize))) {
             warnings.push(format!(
@@ -57,77 +59,14 @@ impl Plan {
             ));
         }
         if undo {
-            warnings.extend(check_later_ddl(log, &selection, filter)?);
+            let altered = check_later_ddl(log, &selection, filter)?;
+            let (among, search) = (all_committed(log), request.search.as_ref());
+            warnings.extend(later_changes::of_undo(log, host, (&selection, &among), filter, search).await?);
+            warnings.extend(altered);
         }
         warnings.extend(warnings::collect(log, &selection, request)?);
         Ok(Self { selection, task, warnings })
     }
-}
-
-/// The filter's transactions, with each XA transaction's changes counted as made when it committed. They are
-/// written where it was prepared, which is the same since it held their locks in between.
-fn committed(log: &Log, request: &ExportRequest, warnings: &mut Vec<String>) -> Result<Selection> {
-    let filter = &request.filter;
-    let chosen = log.select(filter)?;
-    let pairs = xa_pairs(&log.xa_steps);
-    if pairs.is_empty() {
-        return Ok(chosen.as_ref().clone());
-    }
-    let in_bounds = log.select(&bounds(filter))?;
-    let at_any_time = log.select(&Filter {
-        start_time: None,
-        stop_time: None,
-        start_position: None,
-        stop_position: None,
-        size: None,
-        ..filter.clone()
-    })?;
-    // The changes are in the prepare, so it has the size of the whole.
-    let of_size = log.select(&Filter { size: filter.size, ..Filter::default() })?;
-    let not_excluded =
-        log.select(&Filter { exclude_gtids: filter.exclude_gtids.clone(), ..Filter::default() })?;
-
-    let (mut prepares, mut unfinished) = (HashMap::new(), Vec::new());
-    for pair in pairs {
-        let committed = pair.state == XaState::Committed;
-        match (pair.prepare, pair.outcome) {
-            (None, Some(end)) if committed && chosen.contains(end) && request.search.is_none() => {
-                return Err(Reason::PreparedEarlier.into_error(
-                    log,
-                    end,
-                    request.format == ExportFormat::UndoSql,
-                ));
-            }
-            (None, _) => {}
-            (Some(prepare), end) => {
-                let commit = end.filter(|&end| committed && in_bounds.contains(end));
-                let parts = commit.map(|commit| [prepare, commit]);
-                let is_wanted = parts.is_some_and(|parts| {
-                    of_size.contains(prepare)
-                        && parts.iter().any(|&id| at_any_time.contains(id))
-                        && parts.iter().all(|&id| not_excluded.contains(id))
-                });
-                prepares.insert(prepare, is_wanted);
-                if chosen.contains(prepare) && commit.is_none() && (committed || end.is_none()) {
-                    unfinished.push(name_transaction(log, prepare));
-                }
-            }
-        }
-    }
-    if let Some(names) = name_some(unfinished) {
-        warnings.push(format!(
-            "XA transactions that are prepared but do not commit in the chosen range are left out: {names}."
-        ));
-    }
-    let mut selection = Selection::of_range(0..log.len());
-    selection.retain(|id| {
-        if log.flags(id).has(Flag::XaPrepare) {
-            prepares.get(&id) == Some(&true)
-        } else {
-            chosen.contains(id)
-        }
-    });
-    Ok(selection)
 }
 
 /// The transactions that the index cannot clear. A trial run over them finds any refusal.

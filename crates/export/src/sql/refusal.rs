@@ -8,9 +8,10 @@ use crate::naming::name_transaction;
 
 /// Tables are named as `schema.name`.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(super) enum Reason {
+pub(crate) enum Reason {
     UnknownNames { table: String, rejection: Option<String>, needs_dump_time: bool },
     UnknownType { column: String, needs_dump_time: bool },
+    UnknownConversion { column: String },
     MaybeVersioned { table: String },
     TakesOverTables { tables: String },
     CascadesFurther { table: String },
@@ -53,6 +54,12 @@ impl Reason {
                     "a later statement replaced the type of {column}, and a value depends on the old one"
                 ),
                 settling(needs_dump_time),
+            ),
+            Self::UnknownConversion { column } => (
+                format!(
+                    "a later statement changed the type of {column}, and it is not known what that made of a value"
+                ),
+                "Give a dump from before that statement too, or leave the column out.",
             ),
             Self::MaybeVersioned { table } => {
                 (format!("{table} may be system-versioned, with its history among its rows"), settling(false))
@@ -102,7 +109,7 @@ impl Reason {
         }
     }
 
-    pub(super) fn into_error(self, log: &Log, id: usize, undo: bool) -> Error {
+    pub(crate) fn into_error(self, log: &Log, id: usize, undo: bool) -> Error {
         let action = match self {
             Self::UnknownNames { needs_dump_time: true, .. }
             | Self::UnknownType { needs_dump_time: true, .. } => Some(Action::SaySchemaTime),
@@ -125,7 +132,7 @@ impl Reason {
 }
 
 /// What ends the writing of statements.
-pub(super) enum Stop {
+pub(crate) enum Stop {
     Refusal(Reason),
     Damage(binlogscope_decode::Error),
 }

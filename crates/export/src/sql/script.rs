@@ -18,7 +18,7 @@ const SESSION: &str = "SET NAMES utf8mb4;\n\
 const AFTER_STATEMENT: &str =
     "SET timestamp = DEFAULT, pseudo_thread_id = 0, sql_auto_is_null = 0, unique_checks = 1;\n";
 
-const LAST_LINE: &str = "End of script.";
+pub(crate) const LAST_LINE: &str = "End of script.";
 
 /// Each write stops this far before the end of a statement. If no more follows, as after Ctrl-C, the script ends
 /// in a syntax error and the client fails.
@@ -37,7 +37,7 @@ pub(super) struct Script<'a> {
 }
 
 /// A line break in a name would end the comment.
-fn write_comment(text: &str, out: &mut Vec<u8>) {
+pub(crate) fn write_comment(text: &str, out: &mut Vec<u8>) {
     _ = writeln!(out, "-- {}", text.replace(is_control_or_bidi, "\u{FFFD}"));
 }
 

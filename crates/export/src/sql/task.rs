@@ -44,7 +44,7 @@ pub struct SqlTask {
 }
 
 /// Why no SQL can be written for a table's rows, if so.
-pub(super) fn table_refusal(map: &TableMap, described: &DescribedTable) -> Option<Reason> {
+pub(crate) fn table_refusal(map: &TableMap, described: &DescribedTable) -> Option<Reason> {
     let (table, needs_dump_time) = (TableName::of(map).to_string(), described.needs_dump_time);
     if described.names == NameSource::Unknown {
         return Some(Reason::UnknownNames { table, rejection: described.rejection.clone(), needs_dump_time });
@@ -65,7 +65,7 @@ fn midway_tables(log: &Log, selection: &Selection, request: &ExportRequest) -> B
         && (request.search.is_some() || !filter.keeps_transactions_whole())
     {
         visit_tables(log, selection, filter, |map, table, id| {
-            let is_child = table.definition.is_some_and(|it| it.references.iter().any(|it| it.cascades));
+            let is_child = table.definition.is_some_and(|it| it.references.iter().any(|it| it.cascades()));
             if is_child && log.history.children(map, id).iter().any(is_left_out) {
                 midway.insert(TableName::of(map));
             }

@@ -68,7 +68,7 @@ pub struct Index {
     last_committed: Column,
     sequence_number: Column,
     pub commit_id: Column,
-    thread_id: Column,
+    pub(crate) thread_id: Column,
     /// Flags, then the GTID event's flags, then `EXACT_TIME`.
     flags: Column,
     /// The databases of its statements, as a number of `schemas`.

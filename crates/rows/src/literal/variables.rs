@@ -21,7 +21,8 @@ const MOST_PARTS: usize = 8;
 #[derive(Default)]
 pub struct Variables {
     pub statements: Vec<u8>,
-    count: usize,
+    /// For each variable, a condition that holds if its statements have worked.
+    pub checks: Vec<String>,
     /// An upper bound for the literals that have stayed in the statement.
     literal_bytes: usize,
 }
@@ -53,8 +54,7 @@ impl Variables {
             self.literal_bytes += 2 * bytes.len();
             return Ok(None);
         }
-        self.count += 1;
-        let (name, out) = (format!("@value{}", self.count), &mut self.statements);
+        let (name, out) = (format!("@value{}", self.checks.len() + 1), &mut self.statements);
         _ = writeln!(out, "SET {name} = X'';");
         for part in bytes.chunks(bytes.len().div_ceil(MOST_PARTS).max(STATEMENT_BYTES / 2)) {
             _ = write!(out, "SET {name} = CONCAT({name}, ");
@@ -63,7 +63,9 @@ impl Variables {
         }
         // Past the limit CONCAT gives NULL and no error. Setting a mode that does not exist gives one.
         let complaint = "a value is longer than max_allowed_packet";
-        _ = writeln!(out, "SET sql_mode = IF(LENGTH({name}) = {}, @@sql_mode, '{complaint}');", bytes.len());
+        let check = format!("LENGTH({name}) = {}", bytes.len());
+        _ = writeln!(out, "SET sql_mode = IF({check}, @@sql_mode, '{complaint}');");
+        self.checks.push(check);
         Ok(Some(if *format == ValueFormat::Json {
             format!("CAST(CONVERT({name} USING utf8mb4) AS JSON)")
         } else {

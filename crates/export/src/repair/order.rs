@@ -1,0 +1,205 @@
+//! Holds back the statements that a unique or foreign key would refuse, until others have made way for them.
+
+use binlogscope_rows::follow::Fingerprint;
+use binlogscope_text::{Error, Result};
+use rustc_hash::FxHashMap;
+
+use super::buckets::Entry;
+use super::claims::{Claims, KeyEffects};
+use super::plan::RowNote;
+
+/// Statements come in the reverse order of the mistake, so few wait, however large it is.
+const MAX_WAITING_BYTES: usize = 192 << 20;
+/// About what a waiting row takes besides its changes.
+const ROW_BYTES: usize = 400;
+
+/// A value that is in the way, and how: taken, gone, or still referred to.
+type Obstacle = (Fingerprint, RowNote);
+
+pub(super) struct WaitingRow {
+    pub number: u32,
+    /// Its changes, to be merged again.
+    pub entries: Vec<u8>,
+    /// Whether it can be deleted and inserted again.
+    pub is_whole: bool,
+    pub effects: KeyEffects,
+}
+
+/// What is to be done with a row that has waited.
+pub(super) enum Turn {
+    Write(WaitingRow),
+    GiveUp(WaitingRow, RowNote),
+}
+
+pub(super) struct Order {
+    pub claims: Claims,
+    rows: Vec<Option<WaitingRow>>,
+    bytes: usize,
+    waiting_for: FxHashMap<Obstacle, Vec<usize>>,
+    /// The rows whose obstacle may be gone.
+    woken: Vec<usize>,
+    /// For each obstacle, how many waiting rows would help to remove it.
+    helpers: FxHashMap<Obstacle, u32>,
+    /// A statement that cascades changes rows under the guards of others, so it waits until those have run.
+    may_cascade: bool,
+    is_closed: bool,
+    /// The rows before this place are known not to be unmovable.
+    movable: usize,
+}
+
+impl KeyEffects {
+    /// The obstacles that the statement helps to remove.
+    fn removes(&self) -> impl Iterator<Item = Obstacle> {
+        let freed = self.gives_up.iter().map(|&(value, _)| (value, RowNote::ValueTaken));
+        let provided = self.takes.iter().map(|&value| (value, RowNote::ParentGone));
+        freed
+            .chain(provided)
+            .chain(self.stops_referring_to.iter().map(|&value| (value, RowNote::StillReferenced)))
+    }
+}
+
+impl Order {
+    /// `has_children` says whether rows that a cascade can reach are repaired too.
+    pub fn new(claims: Claims, has_children: bool) -> Self {
+        let (waiting_for, helpers) = Default::default();
+        Self {
+            claims,
+            rows: Vec::new(),
+            bytes: 0,
+            waiting_for,
+            woken: Vec::new(),
+            helpers,
+            may_cascade: !has_children,
+            is_closed: false,
+            movable: 0,
+        }
+    }
+
+    fn helpers(&self, value: Fingerprint, kind: RowNote) -> u32 {
+        self.helpers.get(&(value, kind)).copied().unwrap_or(0)
+    }
+
+    fn obstacles<'a>(&'a self, effects: &'a KeyEffects, row: u32) -> impl Iterator<Item = Obstacle> + 'a {
+        let taken = effects.takes.iter().filter(move |&&value| self.claims.is_taken(value, row));
+        let gone =
+            effects.refers_to.iter().filter(|&&it| self.claims.is_vacant(it) && !effects.takes.contains(&it));
+        let referred = effects.gives_up.iter().filter(|&&(value, cascades)| {
+            let own = effects.stops_referring_to.iter().filter(|&&other| other == value).count() as u32;
+            match cascades {
+                true => !self.may_cascade || self.helpers(value, RowNote::StillReferenced) > own,
+                false => self.claims.referrer_count(value) > own,
+            }
+        });
+        (taken.map(|&value| (value, RowNote::ValueTaken)))
+            .chain(gone.map(|&value| (value, RowNote::ParentGone)))
+            .chain(referred.map(|&(value, _)| (value, RowNote::StillReferenced)))
+    }
+
+    /// Whether the row's statement can run now. If so it is taken to have run.
+    pub fn admits(&mut self, effects: &KeyEffects, row: u32) -> bool {
+        let is_free = self.obstacles(effects, row).next().is_none();
+        if is_free {
+            self.claims.apply(effects, row);
+            self.wake(effects);
+        }
+        is_free
+    }
+
+    fn wake(&mut self, effects: &KeyEffects) {
+        for obstacle in effects.removes().filter(|_| !self.rows.is_empty()) {
+            self.woken.extend(self.waiting_for.remove(&obstacle).into_iter().flatten());
+        }
+    }
+
+    pub fn hold_back(&mut self, changes: &[Entry], effects: KeyEffects, is_whole: bool) -> Result<()> {
+        let mut entries = Vec::new();
+        changes.iter().for_each(|entry| entry.write(&mut entries));
+        self.bytes += entries.len() + ROW_BYTES;
+        if self.bytes > MAX_WAITING_BYTES {
+            let message = "too many rows of the repair wait for each other's unique or foreign keys";
+            return Err(Error::new(
+                "sqlRefused",
+                message,
+                "Repair it in parts: by table, or its last transactions first.",
+            ));
+        }
+        effects.removes().for_each(|obstacle| *self.helpers.entry(obstacle).or_default() += 1);
+        self.woken.push(self.rows.len());
+        self.rows.push(Some(WaitingRow { number: changes[0].row, entries, is_whole, effects }));
+        Ok(())
+    }
+
+    fn take(&mut self, place: usize) -> Option<WaitingRow> {
+        let row = self.rows[place].take()?;
+        self.bytes -= row.entries.len() + ROW_BYTES;
+        for obstacle in row.effects.removes() {
+            self.helpers.entry(obstacle).and_modify(|count| *count -= 1);
+        }
+        self.wake(&row.effects);
+        Some(row)
+    }
+
+    /// Says that no more rows are to come.
+    pub fn close(&mut self) {
+        (self.is_closed, self.may_cascade) = (true, true);
+        self.waiting_for.clear();
+        self.woken.extend((0..self.rows.len()).rev());
+    }
+
+    /// A row that has waited and can run now or, once no more are to come, one that never can.
+    pub fn next(&mut self) -> Option<Turn> {
+        while let Some(place) = self.woken.pop() {
+            let Some(row) = &self.rows[place] else { continue };
+            let obstacles: Vec<_> = self.obstacles(&row.effects, row.number).collect();
+            if obstacles.is_empty() {
+                let row = self.take(place)?;
+                self.claims.apply(&row.effects, row.number);
+                return Some(Turn::Write(row));
+            }
+            if let Some(note) = obstacles.iter().filter(|_| self.is_closed).find_map(|&it| self.verdict(it)) {
+                return Some(Turn::GiveUp(self.take(place)?, note));
+            }
+            obstacles
+                .into_iter()
+                .for_each(|obstacle| self.waiting_for.entry(obstacle).or_default().push(place));
+        }
+        self.is_closed.then(|| self.next_unmovable()).flatten()
+    }
+
+    /// Why no waiting rows can remove the obstacle, if so.
+    fn verdict(&self, (value, kind): Obstacle) -> Option<RowNote> {
+        let is_hopeless = match kind {
+            RowNote::StillReferenced => {
+                self.claims.referrer_count(value) > self.helpers(value, kind)
+                    && self.helpers(value, RowNote::ParentGone) == 0
+            }
+            // Of two rows that want one value, only one can have it.
+            RowNote::ValueTaken => {
+                self.helpers(value, kind) == 0 || self.helpers(value, RowNote::ParentGone) > 1
+            }
+            _ => self.helpers(value, kind) == 0,
+        };
+        is_hopeless.then_some(kind)
+    }
+
+    /// The rows that are left once `next` has no more. They wait for each other in circles. Each comes with whether
+    /// another of them has a value that it needs.
+    pub fn circles(&mut self) -> Vec<(WaitingRow, bool)> {
+        let rows = std::mem::take(&mut self.rows).into_iter().flatten();
+        rows.map(|row| (self.is_displaced(&row), row))
+            .map(|(is_displaced, row)| (row, is_displaced))
+            .collect()
+    }
+
+    fn is_displaced(&self, row: &WaitingRow) -> bool {
+        row.effects.takes.iter().any(|&value| self.claims.is_taken(value, row.number))
+    }
+
+    /// A row of a circle that would have to be deleted and inserted again, and cannot be.
+    fn next_unmovable(&mut self) -> Option<Turn> {
+        let is_unmovable = |row: &WaitingRow| !row.is_whole && self.is_displaced(row);
+        let mut places = self.movable..self.rows.len();
+        self.movable = places.find(|&place| self.rows[place].as_ref().is_some_and(is_unmovable))?;
+        Some(Turn::GiveUp(self.take(self.movable)?, RowNote::TradesValues))
+    }
+}
