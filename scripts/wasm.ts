@@ -12,13 +12,10 @@ const MODULES = [
 export const WASM_FOLDER = join(ROOT, "web/engine/wasm");
 export const WASM_FILES = MODULES.map(({ name }) => `${name}_bg.wasm`);
 
-/** Only decoding and the models are built for speed, so that the page loads in under a megabyte. */
+/** What does not run for each event or row is built for size, so that the page loads sooner. */
 const OPT_LEVELS = {
   s: [
     "binlogscope-wasm",
-    "binlogscope-log",
-    "binlogscope-rows",
-    "binlogscope-export",
     "binlogscope-reports",
     "binlogscope-sql",
     "encoding_rs",

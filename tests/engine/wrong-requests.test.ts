@@ -28,6 +28,19 @@ const page = { start: 0, count: 5 };
 const order = { sort: "bytes", descending: true };
 const search = { value: "7", column: "id", key: false, contains: false };
 const exported = { format: "undoSql", filter, search, batch: true, packetBytes: 4096 };
+const repaired = {
+  filter: { ...filter, transaction: undefined, tables: ["stock"] },
+  search: { ...search, column: "product_id" },
+  additive: ["shop.stock.on_hand"],
+  overwrite: ["shop.orders.status"],
+  leave: ["shop.orders.total"],
+  only: ["shop.stock.on_hand"],
+  overwriteRows: ["shop.stock:7"],
+  leaveRows: [],
+  chunkRows: 10,
+  listMoved: false,
+  ...page,
+};
 const buffer = {
   memory: 4096,
   streaming: false,
@@ -69,6 +82,8 @@ const METHODS = {
   search: [{ search, filter, limit: 5 }, options],
   export: [exported, streamOptions],
   checkExport: [exported, options],
+  repair: [repaired, streamOptions],
+  planRepair: [repaired, options],
   mysqlbinlogCommand: [{ transaction: 42 }],
   reorder: [reordered, options],
   reorderScenario: [10, buffer, options],

@@ -8,7 +8,8 @@ import type * as Package from "binlogscope";
 import { ROOT } from "../../scripts/programs.ts";
 
 const FIXTURES = join(ROOT, "tests/fixtures");
-const SAMPLE = "../../web/app/sample.binlog";
+/** The page's sample as it was released. */
+const SAMPLE = "../release/sample.binlog";
 const VALUES = "mariadb-values-dump.binlog --schema mariadb-values-dump.schema.sql";
 
 const COMMAND_LINES = [

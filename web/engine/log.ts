@@ -162,6 +162,16 @@ export class Log {
     return this.#ask("check_export", request, options);
   }
 
+  /** SQL that takes a mistake out of the tables and keeps all later work. */
+  repair(request: T.RepairRequest, options?: StreamOptions): ReadableStream<Uint8Array<ArrayBuffer>> {
+    return this.#stream("repair", request, options);
+  }
+
+  /** Rejects as `repair` would, or tells what it would do to each cell and what it cannot know. */
+  planRepair(request: T.RepairRequest, options?: CallOptions): Promise<T.RepairPlan> {
+    return this.#ask("plan_repair", request, options);
+  }
+
   /** The mysqlbinlog command that chooses the same transactions, quoted for a shell. */
   mysqlbinlogCommand(filter: T.Filter = {}): Promise<string> {
     return this.#ask("mysqlbinlog_command", filter);

@@ -46,7 +46,7 @@ pub struct Log {
     pub profile: Profile,
     pub index: Index,
     /// For each of `maps`, the first map of a table of the same name.
-    pub(crate) table_of_map: Vec<u32>,
+    pub table_of_map: Vec<u32>,
     pub(crate) fractional_digits: FractionalDigits,
     /// Kept, as are the sums of each table over all transactions, because every summary needs them.
     all_gtids: OnceCell<(GtidSet, usize)>,

@@ -138,6 +138,28 @@ impl History {
         children
     }
 
+    /// The tables that cascades can reach through this one.
+    pub fn descendants(&self, table: &TableName) -> Vec<TableName> {
+        let (mut found, mut next) = (vec![table], 0);
+        while let Some(parent) = found.get(next) {
+            for child in self.children.get(&parent.name.to_lowercase()).into_iter().flatten() {
+                found.extend((!found.contains(&child)).then_some(child));
+            }
+            next += 1;
+        }
+        found.into_iter().skip(1).cloned().collect()
+    }
+
+    /// If no table has this name at the end of the log: the name then of the last that had it.
+    pub fn new_name(&self, name: &TableName) -> Option<&TableName> {
+        let spans = self.lineage.names.get(name).filter(|spans| span_at(spans, usize::MAX).is_none())?;
+        let table = spans.iter().rev().find_map(|span| span.holder)?.table;
+        self.lineage.tables[table].steps.iter().rev().find_map(|(_, step)| match step {
+            Step::Renamed(name) => Some(name),
+            _ => None,
+        })
+    }
+
     /// The first DDL after a transaction that matters to SQL which addresses the table as it was then.
     pub fn later_ddl(
         &self,

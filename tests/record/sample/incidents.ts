@@ -1,6 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { between, pick, PRODUCTS, range, type Client } from "./shop.ts";
 
+export const REPRICED = 12;
+
 const NEWSLETTER = range(8)
   .map(
     (item) =>
@@ -76,4 +78,15 @@ export async function preparePayment(client: Client, order: number): Promise<voi
 export async function zeroPrices(client: Client): Promise<void> {
   await client.run("SET binlog_rows_query_log_events = ON");
   await client.change("UPDATE products SET price = 0");
+}
+
+/** The staff notice free products one by one and type new prices. They also rename some, and withdraw one. */
+export async function editProducts(client: Client): Promise<void> {
+  for (const step of range(REPRICED)) {
+    await client.change("UPDATE products SET price = ? WHERE id = ?", between(6, 180) - 0.05, step * 17);
+    if (step % 3 === 0)
+      await client.change("UPDATE products SET name = CONCAT(name, ', large') WHERE id = ?", step * 11);
+    await sleep(2500);
+  }
+  await client.change("DELETE FROM products WHERE id = 5");
 }

@@ -4,7 +4,7 @@ import { dirname, join } from "node:path";
 import { createConnection, type Connection } from "mysql2/promise";
 import { isRoot } from "../../../scripts/programs.ts";
 import { mariadb118Folder, mysqlProgram, type MySqlName } from "./install.ts";
-import { capture, Daemon, execute, waitUntil } from "./process.ts";
+import { capture, Daemon, execute, type Outcome, waitUntil } from "./process.ts";
 
 const DEFAULTS = [
   "--skip-networking",
@@ -58,7 +58,20 @@ export class MySql {
     return (await capture(client, [...this.#login, ...flags], { input: script })).toString();
   }
 
-  /** The same, split into rows and cells. */
+  /** Gives a script to the stock client as a user would, whatever comes of it. */
+  runClient(script: string | Uint8Array, ...flags: string[]): Promise<Outcome> {
+    const login = this.#login.filter((flag) => !flag.includes("character-set"));
+    return execute(mysqlProgram(this.name, "mysql"), [...login, ...flags], { input: script });
+  }
+
+  /** The GTID of the last transaction in the log. */
+  lastGtid(): Promise<string> {
+    const ofMySql =
+      "CONCAT(@@server_uuid, ':', SUBSTRING_INDEX(REPLACE(@@GLOBAL.gtid_executed, '-', ':'), ':', -1))";
+    return this.value(`SELECT ${this.isMariaDb ? "@@gtid_binlog_pos" : ofMySql}`);
+  }
+
+  /** The output of `sql`, split into rows and cells. */
   async rows(script: string): Promise<string[][]> {
     const lines = (await this.sql(script)).split("\n").slice(0, -1);
     return lines.map((line) => line.split("\t"));

@@ -125,7 +125,8 @@ export class Steps {
     ];
     const sql = this.random.pick([
       `SET ${this.random.pick(SETTINGS)}`,
-      `SET ${this.random.pick(SETTINGS)}; UPDATE /* why */ ${table} SET ${column.name} = ${this.random.pick(values)} -- end`,
+      // The twin that judges an undo runs at another time.
+      `SET timestamp = 1700000500.123456, ${this.random.pick(SETTINGS)}; UPDATE /* why */ ${table} SET ${column.name} = ${this.random.pick(values)} -- end`,
       `SET ${this.random.pick(SETTINGS)}; CREATE TABLE ${this.#name("t")} (a INT, b TIMESTAMP, c TEXT CHARACTER SET utf8mb4)`,
       `SET @v = ${this.#value(column)}; UPDATE ${table} SET ${column.name} = @v`,
       `CREATE TEMPORARY TABLE ${table} (${column.name} INT, x INT); ALTER TABLE ${table} MODIFY x INT FIRST`,

@@ -92,6 +92,12 @@ const MARIADB_TYPES: Types = {
   UUID: quoted("123e4567-e89b-12d3-a456-426655440000", "f47ac10b-58cc-4372-a567-0e02b2c3d479"),
 };
 
+/** Each type that a server has, with its awkward values. */
+export const typesOf = (isMariaDb: boolean): Types => ({
+  ...COMMON_TYPES,
+  ...(isMariaDb ? MARIADB_TYPES : MYSQL_TYPES),
+});
+
 interface Column {
   name: string;
   type: string;
@@ -159,7 +165,7 @@ function value(column: Column, random: Random): string {
 
 /** Each type is in one table with a key and in one without, where it alone tells rows apart. */
 export function randomTables(random: Random, mariadb: boolean): Table[] {
-  const types = Object.entries({ ...COMMON_TYPES, ...(mariadb ? MARIADB_TYPES : MYSQL_TYPES) });
+  const types = Object.entries(typesOf(mariadb));
   const tables: Table[] = [];
   for (const keys of [["id", "part, id"], [null]]) {
     const left = [...types];

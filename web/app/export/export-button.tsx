@@ -9,6 +9,7 @@ import { Answer } from "../query/answer";
 import { Query } from "../query/query";
 import { summaryQuery } from "../query/summary";
 import { useQuery } from "../query/use-query";
+import { type Mistake, TakeBackLink } from "../repair/link";
 import { CodeBlock } from "../ui/copy";
 import { Dialog } from "../ui/dialog";
 import { CheckField, Fields, SelectField, SizeField, entriesOf } from "../ui/fields";
@@ -27,6 +28,8 @@ interface Chosen {
   search?: RowSearch;
   /** The format that is offered first. */
   format: OfferedFormat;
+  /** The same changes, for a repair in place of an undo. */
+  mistake?: Mistake;
 }
 
 function MysqlbinlogCommand({ filter }: { filter: Filter }) {
@@ -42,7 +45,7 @@ function MysqlbinlogCommand({ filter }: { filter: Filter }) {
   );
 }
 
-function ExportForm({ filter, search, format: first }: Chosen) {
+function ExportForm({ filter, search, format: first, mistake, onLeave }: Chosen & { onLeave: () => void }) {
   const { log } = useOpened();
   const [format, setFormat] = useState(first);
   const [batch, setBatch] = useState(false);
@@ -80,6 +83,12 @@ function ExportForm({ filter, search, format: first }: Chosen) {
         }
       </Answer>
       <div class="row dialog-actions">
+        {format === "undoSql" && mistake !== undefined && (
+          <span onClick={onLeave}>
+            <TakeBackLink mistake={mistake} />{" "}
+            <span class="muted">with a repair, which keeps later work</span>
+          </span>
+        )}
         {check.status === "done" && (
           <SaveButton
             key={format}
@@ -109,7 +118,7 @@ export function ExportButton({
       </button>
       {open && (
         <Dialog title={title} onClose={() => setOpen(false)}>
-          <ExportForm {...chosen} />
+          <ExportForm {...chosen} onLeave={() => setOpen(false)} />
         </Dialog>
       )}
     </>

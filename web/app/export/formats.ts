@@ -13,7 +13,7 @@ export const FORMATS = {
     name: "Undo SQL",
     suffix: "undo.sql",
     ofRows: true,
-    about: "The inverse of each change, last first, for the mysql client. Read it before you run it.",
+    about: "The inverse of each change, last first, whatever came later. Read it before you run it.",
   },
   replaySql: {
     name: "Replay SQL",

@@ -47,6 +47,7 @@ export function chipsOf(filter: Filter, zone: Zone): Chip[] {
       "size",
     );
   }
+  add("Connection", filter.threadId?.toString(), "threadId");
   add("GTIDs", filter.includeGtids, "includeGtids");
   add("Not GTIDs", filter.excludeGtids, "excludeGtids");
   return chips;

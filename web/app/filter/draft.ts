@@ -10,6 +10,7 @@ export interface Draft {
   stopPosition: string;
   includeGtids: string;
   excludeGtids: string;
+  threadId: string;
   minSize: string;
   maxSize: string;
   metric: Metric;
@@ -44,6 +45,7 @@ export function draftOf(filter: Filter): Draft {
     stopPosition: spell(filter.stopPosition, String),
     includeGtids: filter.includeGtids ?? "",
     excludeGtids: filter.excludeGtids ?? "",
+    threadId: spell(filter.threadId, String),
     minSize: spell(filter.size?.min, spellSize),
     maxSize: spell(filter.size?.max, spellSize),
     metric,
@@ -91,6 +93,7 @@ export async function parseDraft(draft: Draft, log: Log): Promise<Filter> {
     stopPosition,
     includeGtids: await read("includeGtids", checkGtids),
     excludeGtids: await read("excludeGtids", checkGtids),
+    threadId: await read("threadId", parseWhole),
     databases: draft.databases,
     tables: draft.tables,
     operations: draft.operations,

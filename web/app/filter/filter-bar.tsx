@@ -4,6 +4,7 @@ import { formatCount, plural } from "../format/numbers";
 import { useOpened } from "../opening/opened";
 import { summaryQuery } from "../query/summary";
 import { useQuery } from "../query/use-query";
+import { TakeBackLink } from "../repair/link";
 import { Dialog } from "../ui/dialog";
 import { Icon, IconButton } from "../ui/icon";
 import { NO_FILTER } from "./address";
@@ -46,6 +47,7 @@ export function FilterBar() {
         {chips.length > 0 && matching !== undefined && `${formatCount(matching)} of ${all}`}
         {whole.partial && " that could be read"}
       </span>
+      {chips.length > 0 && !!matching && <TakeBackLink mistake="filter" />}
       {editing && (
         <Dialog title="Filter every view" onClose={() => setEditing(false)}>
           <FilterForm onDone={() => setEditing(false)} />

@@ -117,6 +117,7 @@ export function FilterForm({ onDone }: { onDone: () => void }) {
       <div class="form-row">
         {typed("includeGtids", "Only these GTIDs", "")}
         {typed("excludeGtids", "Not these GTIDs", "")}
+        {typed("threadId", "Connection id", "")}
       </div>
       <div class="row dialog-actions">
         <button type="button" onClick={() => setDraft(draftOf({}))}>

@@ -5,6 +5,7 @@ import { NO_FILTER } from "../filter/address";
 import { askOverview } from "../overview/queries";
 import { forgetAnswers } from "../query/query";
 import { summaryQuery } from "../query/summary";
+import { NO_CHOICES, forgetRowChoices } from "../repair/choices";
 import { sought } from "../rows/search-state";
 import { fetchSample, openLog, warmEngine } from "./engine";
 import { describeFiles, sortFiles } from "./files";
@@ -50,8 +51,12 @@ function stop(): void {
 function leaveLog(): void {
   dumpOutcome.set(null);
   sought.set(null);
+  forgetRowChoices();
   if (session.value.state !== "done") return;
-  navigate({ ...NO_FILTER, view: null, transaction: null, "reorder.workload": null }, { replace: true });
+  navigate(
+    { ...NO_FILTER, ...NO_CHOICES, view: null, transaction: null, mistake: null, "reorder.workload": null },
+    { replace: true },
+  );
 }
 
 /** Cancels the reading, or closes the log. */

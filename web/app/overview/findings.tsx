@@ -1,7 +1,10 @@
 import type { Finding, Problem } from "binlogscope";
+import { Fragment } from "preact";
 import { useState } from "preact/hooks";
 import { formatBytes, formatCount } from "../format/numbers";
 import { useOpened } from "../opening/opened";
+import { TakeBackLink } from "../repair/link";
+import { transactionName } from "../transactions/link";
 import { PositionOf } from "../transactions/position-link";
 import { Card } from "../ui/card";
 import { Position } from "../ui/copy";
@@ -68,6 +71,8 @@ export function Problems() {
 /** The one finding whose evidence quotes a statement. */
 const QUOTES_STATEMENT: Finding["code"] = "dropOrTruncate";
 
+const MAY_BE_MISTAKES: Finding["code"][] = ["massChange", "hugeTransaction", "noPrimaryKey"];
+
 export function Findings({ findings, statements }: { findings: Finding[]; statements: boolean }) {
   const { partial } = useOpened().whole;
   if (findings.length === 0) {
@@ -75,7 +80,9 @@ export function Findings({ findings, statements }: { findings: Finding[]; statem
       <p class="all-clear">
         <Icon name="check" />
         <strong>No findings{partial && " in what could be read"}.</strong>
-        <span class="muted">No huge or long transaction, dropped table, XA in doubt or GTID gap.</span>
+        <span class="muted">
+          No mass change, huge or long transaction, dropped table, XA in doubt or GTID gap.
+        </span>
       </p>
     );
   }
@@ -92,7 +99,12 @@ export function Findings({ findings, statements }: { findings: Finding[]; statem
               <p class="details">
                 <span>At position</span>
                 {finding.transactions.map((id) => (
-                  <PositionOf key={id} id={id} />
+                  <Fragment key={id}>
+                    <PositionOf id={id} />
+                    {MAY_BE_MISTAKES.includes(finding.code) && (
+                      <TakeBackLink mistake={id} label={transactionName(id)} />
+                    )}
+                  </Fragment>
                 ))}
                 {finding.count > finding.transactions.length && (
                   <span>and {formatCount(finding.count - finding.transactions.length)} more</span>

@@ -1,3 +1,4 @@
+import type { Filter, RowSearch } from "binlogscope";
 import { navigate } from "../address/navigation";
 import { Store } from "../address/store";
 
@@ -17,4 +18,15 @@ export const sought = new Store<Sought | null>(null);
 export function findRows(search: Sought): void {
   sought.set(search);
   navigate({ view: "rows", transaction: null });
+}
+
+export function searchOf(
+  { value, match, table, column }: Sought,
+  shared: Filter,
+): { filter: Filter; search: RowSearch } {
+  const search: RowSearch =
+    match === "key"
+      ? { value, key: true }
+      : { value, contains: match === "part", column: column.trim() || undefined };
+  return { filter: table === "" ? shared : { ...shared, tables: [table] }, search };
 }

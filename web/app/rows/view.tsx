@@ -1,4 +1,4 @@
-import type { Log, RowSearch, SearchRequest } from "binlogscope";
+import type { Log, SearchRequest } from "binlogscope";
 import { useLayoutEffect, useState } from "preact/hooks";
 import { useStore } from "../address/store";
 import { ExportButton } from "../export/export-button";
@@ -9,6 +9,7 @@ import { useOpened } from "../opening/opened";
 import { Answer } from "../query/answer";
 import { Query } from "../query/query";
 import { useQuery } from "../query/use-query";
+import { TakeBackLink } from "../repair/link";
 import { TransactionLink } from "../transactions/link";
 import { Card, Verdict } from "../ui/card";
 import { Fields, SelectField, TextField } from "../ui/fields";
@@ -16,7 +17,7 @@ import { Time } from "../ui/figures";
 import { Icon } from "../ui/icon";
 import { Empty } from "../ui/notice";
 import { type Lead, RowGrid } from "./grid";
-import { MATCH_NAMES, type Sought, sought } from "./search-state";
+import { MATCH_NAMES, type Sought, searchOf, sought } from "./search-state";
 
 const NOTHING_SOUGHT: Sought = { value: "", match: "whole", table: "", column: "" };
 
@@ -87,18 +88,23 @@ function SearchForm({ last }: { last: Sought | null }) {
   );
 }
 
-function Found({ value, match, table, column }: Sought) {
+function Found({ last }: { last: Sought }) {
   const shared = useFilter();
-  const filter = table === "" ? shared : { ...shared, tables: [table] };
-  const search: RowSearch =
-    match === "key"
-      ? { value, key: true }
-      : { value, contains: match === "part", column: column.trim() || undefined };
+  const { filter, search } = searchOf(last, shared);
   const asked = useQuery(searchQuery, { search, filter });
   const exporting = asked.status === "done" && asked.result?.total !== 0 && (
-    <ExportButton title="Export the rows that were found" filter={filter} search={search} format="undoSql">
-      Undo or export these
-    </ExportButton>
+    <>
+      <TakeBackLink mistake="search" />
+      <ExportButton
+        title="Export the rows that were found"
+        filter={filter}
+        search={search}
+        format="undoSql"
+        mistake="search"
+      >
+        Undo or export these
+      </ExportButton>
+    </>
   );
   return (
     <Card title="Matching row changes" source="read" actions={exporting}>
@@ -133,7 +139,7 @@ export function RowsView() {
         <SearchForm last={last} />
       </Card>
       {last ? (
-        <Found {...last} />
+        <Found last={last} />
       ) : (
         <Empty>Search for a key or a value to get a row's history: each change, before and after.</Empty>
       )}

@@ -63,7 +63,12 @@ export function Header({ opened }: { opened: Opened | null }) {
         )}
         {opened && opened.files.length > 0 && (
           <>
-            <ExportButton title="Export what the filter lets through" filter={filter} format="rowsJson">
+            <ExportButton
+              title="Export what the filter lets through"
+              filter={filter}
+              format="rowsJson"
+              mistake="filter"
+            >
               Export
             </ExportButton>
             <ReportButton />

@@ -8,6 +8,7 @@ import { FilterBar } from "../filter/filter-bar";
 import { OverviewView } from "../overview/view";
 import { RecoveryView } from "../recovery/view";
 import { ReorderView } from "../reorder/view";
+import { RepairView } from "../repair/view";
 import { ReplicationView } from "../replication/view";
 import { RowsView } from "../rows/view";
 import { TablesView } from "../tables/view";
@@ -21,6 +22,7 @@ const VIEWS = {
   transactions: { name: "Transactions", View: TransactionsView },
   tables: { name: "Tables", View: TablesView },
   rows: { name: "Find a row", View: RowsView },
+  repair: { name: "Repair", View: RepairView },
   reorder: { name: "Reorder buffer", View: ReorderView },
   replication: { name: "Replication", View: ReplicationView },
   recovery: { name: "Recovery", View: RecoveryView },

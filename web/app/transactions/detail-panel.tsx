@@ -10,6 +10,7 @@ import { useOpened } from "../opening/opened";
 import { Answer } from "../query/answer";
 import { useQuery } from "../query/use-query";
 import { restoringBefore } from "../recovery/restore-point";
+import { TakeBackLink } from "../repair/link";
 import { TransactionRows } from "../rows/transaction-rows";
 import { TABLE_COLUMNS } from "../tables/columns";
 import { SourceBadge } from "../ui/card";
@@ -97,10 +98,12 @@ function Parts({
           onChange={onPart}
         />
         <div class="card-actions">
+          {hasRows && <TakeBackLink mistake={id} />}
           <Link to={restoringBefore(transaction)}>Restore to just before it</Link>
           <ExportButton
             title={`Export transaction ${transactionName(id)}`}
             filter={{ transaction: id }}
+            mistake={id}
             format={hasRows ? "undoSql" : "binlog"}
           >
             {hasRows ? "Undo or export" : "Export"}

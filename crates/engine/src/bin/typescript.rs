@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use binlogscope_engine::registry::{self, Visitor};
+use binlogscope_export::CellOutcome;
 use binlogscope_log::{Bound, Flag, Request, SchemaTime, XaState, limits::MAX_WORKERS};
 use binlogscope_reports::preview::Preview;
 use binlogscope_reports::recovery::{FileEnding, GapCause};
@@ -80,6 +81,7 @@ fn main() -> std::io::Result<()> {
         [internal, public].map(|types| types.into_values().map(|(_, text)| text).collect::<String>());
     let labels = json!({
         "Trait": labels::<Flag>(),
+        "CellOutcome": labels::<CellOutcome>(),
         "XaState": labels::<XaState>(),
         "FileEnding": labels::<FileEnding>(),
         "GapCause": labels::<GapCause>(),

@@ -3,7 +3,7 @@
 use binlogscope_log::{Flag, Log, Problem, RowScope, Selection, XaState, mysqlbinlog, xa_pairs};
 use binlogscope_rows::follow::{Chosen, FollowedTables};
 use binlogscope_rows::passing_changes;
-use binlogscope_schema::TableName;
+use binlogscope_schema::{Reference, ReferenceAction, TableName};
 use binlogscope_text::{counted, format_time};
 
 use super::plan::SeenLog;
@@ -23,11 +23,46 @@ pub(super) fn seen(log: &Log) -> SeenLog {
     }
 }
 
+/// What the mistake did to a table while foreign keys were free to act, without logging it.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Cascading {
+    pub deletes: bool,
+    pub changes_keys: bool,
+}
+
+/// Each table that may have lost rows or references along with the mistake's.
+fn cascades(log: &Log, tables: &FollowedTables, cascading: &[Cascading]) -> Vec<String> {
+    let (mut found, shown) =
+        (Distinct::default(), |name: &TableName| name.to_string().trim_start_matches('.').to_owned());
+    for version in tables.versions.iter().filter(|version| version.has_chosen_changes) {
+        let (table, Cascading { deletes, changes_keys }) =
+            (&tables.tables[version.table], cascading[version.table]);
+        for child in log.history.children(&log.maps[version.map], version.first_transaction) {
+            let mut known = table
+                .referrers
+                .iter()
+                .filter(|it| it.child.name == child.name)
+                .map(|it| &it.reference)
+                .peekable();
+            // A new key that has cascaded does so again when the old one is restored.
+            let is_lossy = |it: &Reference| {
+                (deletes && it.on_delete != ReferenceAction::Restrict)
+                    || (changes_keys && it.on_update == ReferenceAction::Clear)
+            };
+            if (known.peek().is_none() && (deletes || changes_keys)) || known.any(is_lossy) {
+                found.add(format!("{} from {}", shown(&child), table.name));
+                let further = log.history.descendants(&child).into_iter().filter(|_| deletes);
+                further.for_each(|it| found.add(format!("perhaps {} from {}", shown(&it), shown(&child))));
+            }
+        }
+    }
+    found.texts
+}
+
 /// What the mistake's own changes tell of their tables.
 #[derive(Default)]
 struct MistakeTables {
     with_triggers: Distinct,
-    cascading: Distinct,
     non_transactional: Distinct,
     sequences: Distinct,
 }
@@ -38,7 +73,7 @@ fn mistake_tables(log: &Log, chosen: &Chosen) -> MistakeTables {
     for id in chosen.transactions.ids() {
         for changes in passing_changes(log, &scope, id) {
             let is_transactional = !log.flags(id).has(Flag::NonTransactional);
-            let traits = (log.catalog.epoch(id), changes.updated > 0, changes.deleted > 0, is_transactional);
+            let traits = (log.catalog.epoch(id), is_transactional);
             if seen[changes.map as usize].replace(traits) == Some(traits) {
                 continue;
             }
@@ -64,12 +99,12 @@ fn mistake_tables(log: &Log, chosen: &Chosen) -> MistakeTables {
     found
 }
 
-/// `may_have_cascaded` says whether the mistake deleted a row or changed a key with foreign keys free to act.
+/// `cascading` is by table.
 pub(super) fn warnings(
     log: &Log,
     chosen: &Chosen,
     tables: &FollowedTables,
-    may_have_cascaded: bool,
+    cascading: &[Cascading],
 ) -> Vec<String> {
     let first = chosen.transactions.first_from(0).unwrap_or(0);
     let start = log.record(first).start;
@@ -110,7 +145,7 @@ pub(super) fn warnings(
         (
             "Rows that a foreign key deleted or cleared along with the mistake's rows are not in the log, and do not \
             come back",
-            name_all(own.cascading.texts).filter(|_| may_have_cascaded),
+            name_all(cascades(log, tables, cascading)),
         ),
         (
             "Later statements dropped or emptied tables, so changes to these are not repaired",

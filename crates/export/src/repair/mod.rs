@@ -1,12 +1,13 @@
 //! Takes a mistake out of the tables as they are at the end of the log, and keeps all other work.
 //!
-//! One pass follows the mistake's rows and sorts their changes into [`Buckets`]. Then each row is merged, last
+//! One pass follows the mistake's rows and sorts their changes into buckets. Then each row is merged, last
 //! first, and its statement written, unless it must wait for another row's key. The statements are spilled, so that
 //! the script can start with its warnings, and so that a refusal leaves no script.
 
 mod additive;
 mod buckets;
 mod claims;
+mod gather;
 mod header;
 mod limits;
 mod merge;
@@ -23,15 +24,14 @@ mod tally;
 mod value;
 mod writer;
 
-use binlogscope_decode::Operation;
-use binlogscope_log::{Host, Log, Pipeline, page};
-use binlogscope_rows::follow::{Chosen, FollowTask, FollowedTables, Follower, changes};
-use binlogscope_text::{Error, Result};
+use binlogscope_log::{Host, Log, page};
+use binlogscope_rows::follow::{Chosen, FollowedTables};
+use binlogscope_text::Result;
 
-use crate::naming::{name_some, name_transaction};
+use crate::naming::name_some;
 use crate::sql::{LAST_LINE, all_committed, write_comment};
-use buckets::{Buckets, Entry, sorted};
-use claims::Claims;
+use buckets::sorted;
+use gather::{Gathered, gather};
 use merge::RowHistory;
 use script::Script;
 use tables::Tables;
@@ -57,59 +57,6 @@ pub async fn repair(log: &Log, host: &impl Host, request: &RepairRequest) -> Res
 /// Refuses and plans as [`repair`] would, but writes nothing.
 pub async fn plan_repair(log: &Log, host: &impl Host, request: &RepairRequest) -> Result<RepairPlan> {
     Ok(prepare(log, host, request, false).await?.0)
-}
-
-/// What the pass over the log finds.
-struct Followed {
-    buckets: Buckets,
-    claims: Claims,
-    /// The transactions that earlier repairs ran.
-    repairs: Vec<usize>,
-    may_have_cascaded: bool,
-}
-
-async fn follow(
-    log: &Log,
-    host: &impl Host,
-    chosen: &Chosen<'_>,
-    tables: &FollowedTables,
-) -> Result<Followed> {
-    let (mut buckets, mut claims, mut repairs) = (Buckets::default(), Claims::new(tables), Vec::new());
-    let (mut follower, mut may_have_cascaded) = (Follower::default(), false);
-    // Whether the mistake has deleted rows without a key, and the last transaction since that inserted such.
-    let (mut has_deleted, mut last_insert) = (false, None);
-    let mut pieces =
-        Pipeline::new(log, host, &tables.transactions, FollowTask::new(log, chosen, tables, true));
-    let mut inserting = Vec::new();
-    while let Some(piece) = pieces.next().await? {
-        for change in changes(&piece.changes) {
-            let (table, operation) = (tables.table_of(&change), change.operation());
-            let row = follower.follow(&change, table).map(|row| row as u32);
-            claims.record(&change, table, row);
-            if let Some(row) = row {
-                buckets.push(Entry { row, cascades_before: claims.cascade_count, change });
-            }
-            if change.is_chosen() {
-                let changes_key =
-                    || (0..table.keys.len()).any(|key| matches!(change.key(key), [old, new] if old != new));
-                may_have_cascaded |= change.may_cascade() && operation != Operation::Insert && changes_key();
-                has_deleted |= !table.has_key && operation == Operation::Delete;
-            } else if has_deleted && !table.has_key && operation == Operation::Insert {
-                let id = change.transaction();
-                inserting.extend((last_insert.replace(id) != Some(id)).then_some(id));
-            }
-        }
-        repairs.extend(piece.repairs);
-        buckets.spill_if_full(host).await?;
-    }
-    if let Some(&id) = repairs.iter().find(|id| inserting.binary_search(id).is_ok()) {
-        let message = format!(
-            "a repair, {}, has inserted rows without a key, which may be those that the mistake deleted",
-            name_transaction(log, id)
-        );
-        return Err(Error::new("sqlRefused", message, "Leave the deletes of that table out of the filter."));
-    }
-    Ok(Followed { buckets, claims, repairs, may_have_cascaded })
 }
 
 /// Text that waits in the host's spill.
@@ -146,8 +93,7 @@ async fn prepare(
     let chosen = Chosen { transactions, filter: &request.filter, search: request.search.as_ref(), among };
     let followed = FollowedTables::new(log, &chosen, true);
     let tables = Tables::new(log, &followed, request)?;
-    let Followed { mut buckets, claims, repairs, may_have_cascaded } =
-        follow(log, host, &chosen, &followed).await?;
+    let Gathered { mut buckets, claims, repairs, cascading } = gather(log, host, &chosen, &followed).await?;
     let rows = buckets.rows();
     if rows == 0 && followed.replaced.is_empty() {
         return Err(mistake::no_match());
@@ -187,7 +133,7 @@ async fn prepare(
     }
     body.take(host, &mut script.out, 1, keeps_script).await?;
 
-    let mut warnings = limits::warnings(log, &chosen, &followed, may_have_cascaded);
+    let mut warnings = limits::warnings(log, &chosen, &followed, &cascading);
     warnings.extend(notices);
     let unused = name_some(tables.unused_choices.iter().cloned());
     warnings.extend(unused.map(|names| {

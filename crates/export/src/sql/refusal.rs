@@ -92,7 +92,7 @@ impl Reason {
             }
             Self::UndoAcrossDdl { table, ddl } => (
                 format!("DDL changed {table} afterwards, in {}", name_transaction(log, ddl)),
-                "Reverse the DDL yourself, slice the log up to it, and undo from that slice.",
+                "Use repair, which follows a table through DDL.",
             ),
             Self::PreparedEarlier => (
                 "it commits an XA transaction whose changes are in an earlier file".into(),

@@ -11,6 +11,7 @@ pub enum FindingCode {
     XaInDoubt,
     GtidDuplicate,
     DropOrTruncate,
+    MassChange,
     GtidGap,
     HugeTransaction,
     NoPrimaryKey,

@@ -4,6 +4,7 @@ mod destructive;
 mod finding;
 mod history;
 mod keyless;
+mod mass_change;
 mod readers;
 mod size;
 
@@ -15,6 +16,7 @@ pub fn findings(log: &Log, selection: &Selection) -> Vec<Finding> {
     let mut findings = Vec::new();
     findings.extend(history::findings(log, selection));
     findings.extend(destructive::finding(log, selection));
+    findings.extend(mass_change::finding(log, selection));
     findings.extend(size::findings(log, selection));
     findings.extend(keyless::finding(log, selection));
     findings.extend(readers::findings(log, selection));

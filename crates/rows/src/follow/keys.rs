@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use binlogscope_log::Log;
 use binlogscope_schema::{Definition, Reference, ReferenceAction, TableName};
 use rustc_hash::FxHashMap;
 
@@ -44,15 +45,23 @@ fn is_same_set(a: &[usize], b: &[usize]) -> bool {
     a.len() == b.len() && a.iter().all(|column| b.contains(column))
 }
 
-/// A dump without a database leaves that of the parent open too.
-fn refers_to(reference: &Reference, child: &TableName, parent: &TableName) -> bool {
-    let schema = Some(&reference.parent.schema).filter(|schema| !schema.is_empty()).unwrap_or(&child.schema);
-    (schema, &reference.parent.name) == (&parent.schema, &parent.name)
+/// The definitions at the end of the log, with each foreign key's parent by its full name then.
+pub(super) fn last_definitions(log: &Log) -> Definitions {
+    let mut definitions = log.catalog.last_definitions();
+    for (child, definition) in definitions.iter_mut().filter(|(_, it)| !it.references.is_empty()) {
+        for Reference { parent, .. } in &mut Arc::make_mut(definition).references {
+            if parent.schema.is_empty() {
+                parent.schema.clone_from(&child.schema);
+            }
+            *parent = log.history.new_name(parent).unwrap_or(parent).clone();
+        }
+    }
+    definitions
 }
 
 pub(super) fn is_related(name: &TableName, tables: &[FollowedTable], definitions: &Definitions) -> bool {
     let refers = |child: &TableName, parent: &TableName| {
-        definitions.get(child).is_some_and(|it| it.references.iter().any(|it| refers_to(it, child, parent)))
+        definitions.get(child).is_some_and(|it| it.references.iter().any(|it| it.parent == *parent))
     };
     tables.iter().any(|table| refers(name, &table.name) || refers(&table.name, name))
 }
@@ -94,9 +103,6 @@ pub(super) fn add_relations(tables: &mut [FollowedTable], definitions: &Definiti
         let Some(definition) = definitions.get(&table.name) else { continue };
         table.is_defined = true;
         table.references.clone_from(&definition.references);
-        for parent in table.references.iter_mut().map(|it| &mut it.parent).filter(|it| it.schema.is_empty()) {
-            parent.schema.clone_from(&table.name.schema);
-        }
         let unique: Vec<_> = definition.unique_keys().filter_map(|names| positions(table, names)).collect();
         table.last_key.take_if(|key| !unique.iter().any(|other| is_same_set(key, other)));
         for columns in unique {
@@ -111,7 +117,7 @@ pub(super) fn add_relations(tables: &mut [FollowedTable], definitions: &Definiti
     }
     for (child, definition) in definitions {
         for reference in &definition.references {
-            if let Some(parent) = tables.iter().position(|table| refers_to(reference, child, &table.name)) {
+            if let Some(parent) = tables.iter().position(|table| reference.parent == table.name) {
                 add_reference(tables, parent, child, reference);
             }
         }

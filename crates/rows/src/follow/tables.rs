@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 
 use super::Chosen;
 use super::change::Change;
-use super::keys::{Key, Referrer, add_identity, add_relations, is_related};
+use super::keys::{Key, Referrer, add_identity, add_relations, is_related, last_definitions};
 
 #[derive(Default)]
 pub struct FollowedTable {
@@ -124,7 +124,7 @@ impl FollowedTables {
             }
         }
 
-        let definitions = if relations { log.catalog.last_definitions() } else { FxHashMap::default() };
+        let definitions = if relations { last_definitions(log) } else { FxHashMap::default() };
         let (chosen_tables, mut latest) = (all.tables.len(), FxHashMap::<usize, usize>::default());
         for used in &uses {
             let Some((described, Fate::Lives(last))) = fate(used) else { continue };
