@@ -83,11 +83,6 @@ fn mistake_tables(log: &Log, chosen: &Chosen) -> MistakeTables {
                 found.sequences.add(name);
                 continue;
             }
-            for child in
-                log.history.children(map, id).iter().filter(|_| changes.updated + changes.deleted > 0)
-            {
-                found.cascading.add(format!("{} from {name}", child.to_string().trim_start_matches('.')));
-            }
             if log.history.has_triggers(map, id) {
                 found.with_triggers.add(name.clone());
             }
