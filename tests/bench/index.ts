@@ -9,6 +9,7 @@ import { FILE_NAMES, type FileName } from "./files.ts";
 import { memory } from "./memory.ts";
 import { reorder, replication } from "./models.ts";
 import { opening } from "./opening.ts";
+import { repair } from "./repair.ts";
 import { figure } from "./report.ts";
 import { scale, tenMillion } from "./scale.ts";
 import { schema } from "./schema.ts";
@@ -25,6 +26,7 @@ const SECTIONS = {
   replication,
   rows,
   batching,
+  repair,
   schema,
 };
 

@@ -1,9 +1,21 @@
 import { expect } from "@playwright/test";
 import axe from "axe-core";
-import { SAMPLE, enter, fixture, goTo, openLog, panel, pick, settle, showView, test } from "./page.ts";
+import {
+  SAMPLE,
+  answersOf,
+  enter,
+  fixture,
+  goTo,
+  openLog,
+  panel,
+  pick,
+  settle,
+  showView,
+  test,
+} from "./page.ts";
 
 /** Where the sample's `UPDATE products SET price = 0` is. */
-const PRICE_UPDATE = "9266d61d-0065-11f2-823e-02fc00000001:2375";
+const PRICE_UPDATE = answersOf("sample").transactions.findLast(({ rows }) => rows === 240).gtid;
 
 async function check(page, state, within = "html") {
   await settle(page);
@@ -52,6 +64,9 @@ for (const colorScheme of ["light", "dark"]) {
       await panel(page).getByRole("button", { name: "Events" }).click();
       await panel(page).getByRole("listitem").getByRole("button").first().click();
       await check(page, "events", "aside");
+
+      await panel(page).getByRole("link", { name: "Take this back" }).click();
+      await check(page, "repair", "main");
 
       await showView(page, "Find a row");
       await enter(page.getByLabel("Value", { exact: true }), "customer7@example.com");

@@ -40,6 +40,10 @@ test("markup, quotes, formulas and escapes in a log stay text in every view and 
     /^\\u001b\[31m/,
   ]);
   await expect(injected(page)).toHaveCount(0);
+  await panel(page).getByRole("link", { name: "Take this back" }).click();
+  await expect(page.getByRole("main")).toContainText(TABLE);
+  await expect(injected(page)).toHaveCount(0);
+  await showView(page, "Overview");
 
   await page.getByRole("button", { name: "Save a report" }).click();
   await page.getByLabel("Include the text").check();

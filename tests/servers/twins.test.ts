@@ -71,16 +71,25 @@ test.each(SERVERS)("on %s, a repaired database equals its twin", { timeout: 0 },
         const moved = await server.runClient(await binlogscope(...command, "--list-moved"));
         expect([moved.stderr, moved.stdout.toString()], story).toEqual(["", ""]);
         const script = await binlogscope(...command, ...(seed % 3 === 0 ? ["--chunk-rows", "4"] : []));
-        const wanted = await twins.contents("twin");
+        // A cascade that is not logged can take a line's basket out of reach. The script must then name the line.
+        const lost = [...script.toString().matchAll(/^-- shop\.line:(\d+): beyond repair/gm)].map(
+          ([, id]) => id,
+        );
+        const contents = async (database) =>
+          (await twins.contents(database)).filter(
+            (row) => !lost.some((id) => row.startsWith(`line ["${id}"`)),
+          );
+        const wanted = await contents("twin");
         for (const flags of [[], ["--force"]]) {
           const { stderr } = await server.runClient(script, ...flags);
           if (flags.length === 0) expect(stderr, story + script.toString()).toBe("");
-          expect(await twins.contents("shop"), story + script.toString()).toEqual(wanted);
+          expect(await contents("shop"), story + script.toString()).toEqual(wanted);
         }
         await twins.close();
       }
       console.log(name, totals);
       expect(Math.min(totals.restored, totals.kept, totals.merged)).toBeGreaterThan(0);
+      expect(totals.lost).toBeLessThan(totals.restored / 100);
     },
   ),
 );

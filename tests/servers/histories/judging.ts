@@ -29,6 +29,12 @@ export const TRIALS = Object.keys(FLAGS).flatMap((mode) =>
 
 const imageOf = (change: RowChange) => change.before ?? change.after ?? {};
 
+/** Where the character set is not known, ASCII is shown as text, also if the column was a binary one. */
+function asText(cell: unknown): unknown {
+  const isAscii = typeof cell === "string" && /^0x([2-7][\dA-F])*$/.test(cell);
+  return isAscii ? Buffer.from(cell.slice(2), "hex").toString() : cell;
+}
+
 function judgeRows({ changes }: Recording, output: string): Verdict {
   const all = output
     .split("\n")
@@ -56,7 +62,7 @@ function judgeRows({ changes }: Recording, output: string): Verdict {
       !name.startsWith("g") || own.every((change) => name in imageOf(change));
     const sure = names.filter((name) => !unsure.includes(name) && isLogged(name));
     const texts = (rows: (Record<string, unknown> | null)[]) =>
-      rows.flatMap((row) => (row ? [JSON.stringify(sure.map((name) => row[name]))] : [])).sort();
+      rows.flatMap((row) => (row ? [JSON.stringify(sure.map((name) => asText(row[name])))] : [])).sort();
     const ours = texts([...before, ...own.map((change) => change.after)]);
     const theirs = texts([...after, ...own.map((change) => change.before)]);
     if (ours.join() !== theirs.join())
