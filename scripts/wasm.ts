@@ -14,12 +14,7 @@ export const WASM_FILES = MODULES.map(({ name }) => `${name}_bg.wasm`);
 
 /** What does not run for each event or row is built for size, so that the page loads sooner. */
 const OPT_LEVELS = {
-  s: [
-    "binlogscope-wasm",
-    "binlogscope-reports",
-    "binlogscope-sql",
-    "encoding_rs",
-  ],
+  s: ["binlogscope-wasm", "binlogscope-reports", "binlogscope-sql", "encoding_rs"],
   z: ["binlogscope-engine", "binlogscope-schema", "binlogscope-text", "jiff", "serde_json"],
 };
 const FOR_SIZE = Object.entries(OPT_LEVELS).flatMap(([level, crates]) =>

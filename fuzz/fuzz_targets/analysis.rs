@@ -1,7 +1,8 @@
-//! Whatever opens can be queried, and lists the same transactions with one worker as with three.
+//! Whatever opens can be queried and repaired, with the same result from one worker as from three.
 #![no_main]
 
-use binlogscope_log::{MemoryHost, SortKey, open};
+use binlogscope_export::{RepairRequest, repair};
+use binlogscope_log::{Filter, MemoryHost, SortKey, open};
 use binlogscope_reports::events::{EventRequest, EventsRequest, event, events};
 use binlogscope_reports::list::{ListRequest, list};
 use binlogscope_reports::{ddl, sizes, summary, timeline};
@@ -21,8 +22,11 @@ async fn analyze(host: MemoryHost) -> Result<String> {
         for index in 0..page.total.min(4) as usize {
             event(log, &host, &EventRequest { transaction, index }).await?;
         }
+        let filter = Filter { transaction: Some(transaction), ..Default::default() };
+        _ = repair(log, &host, &RepairRequest { filter, ..Default::default() }).await;
     }
-    Ok(serde_json::json!([longest, summary.tables, summary.problems]).to_string())
+    let scripts = crc32fast::hash(&host.take_written());
+    Ok(serde_json::json!([longest, summary.tables, summary.problems, scripts]).to_string())
 }
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {

@@ -8,6 +8,7 @@ import {
   recordStatementFormats,
   recordTwoPhaseAlter,
 } from "./formats.ts";
+import { recordIncident } from "./incident.ts";
 import { recordPitfalls } from "./pitfalls.ts";
 import { recordGroupReplication, recordReplicas } from "./replicas.ts";
 import { recordReorder } from "./reorder.ts";
@@ -24,6 +25,7 @@ const RECORDINGS = {
   compression: recordCompression,
   markup: recordMarkup,
   pitfalls: recordPitfalls,
+  incident: recordIncident,
   consecutive: recordConsecutiveLogs,
   replicas: recordReplicas,
   group: recordGroupReplication,

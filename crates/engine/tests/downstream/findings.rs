@@ -26,7 +26,7 @@ fn healthy_logs_raise_nothing() {
 #[test]
 fn each_log_raises_its_findings_and_no_others() {
     type Expected = &'static [(FindingCode, &'static [usize])];
-    let cases: [(&str, Expected); 13] = [
+    let cases: [(&str, Expected); 14] = [
         ("mysql84-incident", &[(Incident, &[0])]),
         ("mysql84-xa-1", &[(XaInDoubt, &[1, 2, 3])]),
         ("mariadb-xa-1", &[(XaInDoubt, &[1, 2, 3])]),
@@ -34,6 +34,7 @@ fn each_log_raises_its_findings_and_no_others() {
         ("mysql84-gtid-gap", &[(GtidGap, &[2, 3])]),
         ("mysql84-drop", &[(DropOrTruncate, &[2, 3, 4, 5, 7])]),
         ("mysql84-huge", &[(HugeTransaction, &[1]), (CompressedPayload, &[1, 0]), (PastBinlogCache, &[1])]),
+        ("mysql84-mass-change", &[(MassChange, &[0])]),
         ("mysql84-no-key", &[(NoPrimaryKey, &[2])]),
         ("mysql84-long", &[(LongTransaction, &[1])]),
         ("mariadb-long", &[(LongTransaction, &[1])]),

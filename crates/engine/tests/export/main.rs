@@ -3,6 +3,7 @@
 mod grid;
 mod inert;
 mod pitfalls;
+mod repair;
 mod slice;
 mod sql;
 mod values;

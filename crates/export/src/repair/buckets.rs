@@ -4,12 +4,14 @@ use binlogscope_log::Host;
 use binlogscope_rows::follow::Change;
 use binlogscope_text::Result;
 
+/// The tests of this file spill and split with little data.
+const UNIT: usize = if cfg!(test) { 64 } else { 1 << 20 };
 /// A new bucket starts when the first changes of a bucket's rows are this large.
-const FIRST_BYTES: usize = 4 << 20;
+const FIRST_BYTES: usize = 4 * UNIT;
 /// What all buckets together may hold before they spill.
-const HELD_BYTES: usize = 96 << 20;
+const HELD_BYTES: usize = 96 * UNIT;
 /// A bucket that later changes have made larger than this is split before it is read.
-const SPLIT_BYTES: usize = 64 << 20;
+const SPLIT_BYTES: usize = 64 * UNIT;
 const SPLIT_PARTS: usize = 16;
 
 /// A change of a followed row. In a bucket its two numbers stand before it.
@@ -131,4 +133,35 @@ pub(super) fn sorted(blocks: &[Vec<u8>]) -> Vec<Entry<'_>> {
         *place += 1;
     }
     sorted
+}
+
+#[cfg(test)]
+mod tests {
+    use binlogscope_log::MemoryHost;
+    use pollster::block_on;
+
+    use super::*;
+
+    #[test]
+    fn changes_come_back_by_row_and_in_log_order_after_spills_and_splits() {
+        let (host, mut buckets) = (MemoryHost::default(), Buckets::default());
+        let change = Change::take(&mut &[8, 0, 0, 0, 0, 0, 0, 0][..]).unwrap();
+        // Every other later change is of one hot row.
+        let later = (0..9000).map(|at| if at % 2 == 0 { 77 } else { at * 31 % 300 });
+        let mut pushed: Vec<(u32, u32)> = (0..300).chain(later).zip(0..).collect();
+        for &(row, cascades_before) in &pushed {
+            buckets.push(Entry { row, cascades_before, change });
+            block_on(buckets.spill_if_full(&host)).unwrap();
+            assert!(buckets.held_bytes <= HELD_BYTES);
+        }
+
+        let mut popped = Vec::new();
+        while let Some(blocks) = block_on(buckets.pop(&host)).unwrap() {
+            let entries = sorted(&blocks);
+            assert!(blocks.concat().len() <= SPLIT_BYTES || entries.iter().all(|entry| entry.row == 77));
+            popped.splice(..0, entries.iter().map(|entry| (entry.row, entry.cascades_before)));
+        }
+        pushed.sort_unstable();
+        assert_eq!(popped, pushed);
+    }
 }
