@@ -28,15 +28,15 @@ const page = { start: 0, count: 5 };
 const order = { sort: "bytes", descending: true };
 const search = { value: "7", column: "id", key: false, contains: false };
 const exported = { format: "undoSql", filter, search, batch: true, packetBytes: 4096 };
+const [{ after }] = await collect(log.rows({ transaction: 42, tables: ["stock"] }));
+const stocked = after.product_id;
 const repaired = {
-  filter: { ...filter, transaction: undefined, tables: ["stock"] },
-  search: { ...search, column: "product_id" },
+  filter: { ...filter, tables: ["stock"] },
+  search: { ...search, value: stocked, column: "product_id" },
   additive: ["shop.stock.on_hand"],
   overwrite: ["shop.orders.status"],
   leave: ["shop.orders.total"],
   only: ["shop.stock.on_hand"],
-  overwriteRows: ["shop.stock:7"],
-  leaveRows: [],
   chunkRows: 10,
   listMoved: false,
   ...page,
@@ -82,8 +82,8 @@ const METHODS = {
   search: [{ search, filter, limit: 5 }, options],
   export: [exported, streamOptions],
   checkExport: [exported, options],
-  repair: [repaired, streamOptions],
-  planRepair: [repaired, options],
+  repair: [{ ...repaired, overwriteRows: [`shop.stock:${stocked}`] }, streamOptions],
+  planRepair: [{ ...repaired, leaveRows: [`shop.stock:${stocked}`] }, options],
   mysqlbinlogCommand: [{ transaction: 42 }],
   reorder: [reordered, options],
   reorderScenario: [10, buffer, options],

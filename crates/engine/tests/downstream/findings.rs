@@ -35,7 +35,7 @@ fn each_log_raises_its_findings_and_no_others() {
         ("mysql84-drop", &[(DropOrTruncate, &[2, 3, 4, 5, 7])]),
         ("mysql84-huge", &[(HugeTransaction, &[1]), (CompressedPayload, &[1, 0]), (PastBinlogCache, &[1])]),
         ("mysql84-mass-change", &[(MassChange, &[0])]),
-        ("mysql84-no-key", &[(NoPrimaryKey, &[2])]),
+        ("mysql84-no-key", &[(MassChange, &[0, 2]), (NoPrimaryKey, &[2])]),
         ("mysql84-long", &[(LongTransaction, &[1])]),
         ("mariadb-long", &[(LongTransaction, &[1])]),
         ("mysql84-statement", &[(StatementFormat, &[1])]),
@@ -62,8 +62,11 @@ fn the_cache_finding_counts_as_the_server_did() {
 fn a_missing_key_is_a_finding_only_once_it_is_known() {
     let host = || MemoryHost::new(log_bytes("findings/mysql84-unknown-key"));
     let with_dump = |dump: &str| raised(&crate::open_on(&host().with_dump("schema.sql", dump)));
-    assert_eq!(raised(&open("findings/mysql84-unknown-key")), []);
-    assert_eq!(with_dump("CREATE TABLE shop.keyless (id INT, hits INT);"), [(NoPrimaryKey, vec![0])]);
+    assert_eq!(raised(&open("findings/mysql84-unknown-key")), [(MassChange, vec![0])]);
+    assert_eq!(
+        with_dump("CREATE TABLE shop.keyless (id INT, hits INT);"),
+        [(MassChange, vec![0]), (NoPrimaryKey, vec![0])]
+    );
 }
 
 #[test]

@@ -42,7 +42,7 @@ fn a_column_is_suggested_as_additive_and_not_assumed() {
     let columns = plan.tables[0].columns.iter().map(|it| (it.cells.kept, it.cells.merged, it.looks_additive));
     assert_eq!(columns.collect::<Vec<_>>(), [(0, 0, false), (1, 0, false), (4, 0, true)]);
     assert!(plan.groups[0].conflict);
-    assert!((1..=5).all(|id| script.contains(&format!("\n-- shop.account:{id}: "))), "{script}");
+    assert!((1..=5).all(|id| script.contains(&format!("\n-- shop.account:{id}; "))), "{script}");
 }
 
 #[test]

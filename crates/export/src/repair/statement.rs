@@ -61,9 +61,10 @@ impl<'b> RowSql<'_, 'b> {
     fn write_repaired(&mut self, column: usize) -> Result<(), Stop> {
         let (cell, Statement { variables, text, .. }) = (&self.row.cells[column], &mut *self.statement);
         match self.row.sums[column].filter(|_| cell.outcome == Some(CellOutcome::Merged)) {
-            Some(sum) => Ok(sum.write(text)),
-            None => cell.repaired().write(variables, text),
+            Some(sum) => sum.write(text),
+            None => cell.repaired().write(variables, text)?,
         }
+        Ok(())
     }
 
     fn insert(&mut self) -> Result<(), Stop> {
@@ -82,7 +83,8 @@ impl<'b> RowSql<'_, 'b> {
             self.push(if index == 0 { b") SELECT " } else { b", " });
             self.write_repaired(column)?;
         }
-        Ok(self.push(b" FROM DUAL WHERE "))
+        self.push(b" FROM DUAL WHERE ");
+        Ok(())
     }
 
     fn update(&mut self) -> Result<(), Stop> {
@@ -229,7 +231,8 @@ impl<'b> RowSql<'_, 'b> {
             self.push(b" AS moved FROM DUAL WHERE NOT EXISTS (SELECT 1 FROM ");
             self.push(&table.quoted_name);
             self.write_guard()?;
-            return Ok(self.push(b"TRUE);\n"));
+            self.push(b"TRUE);\n");
+            return Ok(());
         }
         let key = row.known_key(table).filter(|_| has_free_key).unwrap_or_default();
         let values: Vec<_> = key.iter().map(|&column| row.cells[column].repaired()).collect();

@@ -147,7 +147,7 @@ impl<'a> Tally<'a> {
         });
     }
 
-    /// `-- shop.account:17: tier kept (was gold, is silver)`
+    /// `-- shop.account:17; tier kept (was gold, is silver)`
     fn list(&mut self, row: &RowHistory, note: Option<RowNote>) -> Result<(), Error> {
         let (table, line) = (&self.tables.all[row.table], &mut self.text);
         line.clear();

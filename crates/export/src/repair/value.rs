@@ -126,7 +126,10 @@ impl<'a> Value<'a> {
                 form.write_converted(bytes, variables, out)
             }
             Self::Bytes(bytes, form) => form.sql.write(Some(Cell::Value(bytes)), variables, out),
-            _ => Ok(out.extend_from_slice(b"NULL")),
+            _ => {
+                out.extend_from_slice(b"NULL");
+                Ok(())
+            }
         }
     }
 
@@ -153,7 +156,8 @@ impl<'a> Value<'a> {
                 };
                 out.extend([open, &form.sql.name, between].concat());
                 form.write_converted(bytes, variables, out)?;
-                Ok(out.extend_from_slice(close))
+                out.extend_from_slice(close);
+                Ok(())
             }
         }
     }
@@ -206,23 +210,24 @@ impl ColumnForm {
                 // A large value is in a variable, as bytes that the server would not convert.
                 out.extend_from_slice(b"CONVERT(");
                 write_as(self.sql.format.clone(), out)?;
-                Ok(out.extend([b" USING ", charset.name().trim_end_matches("mb3").as_bytes(), b")"].concat()))
+                out.extend([b" USING ", charset.name().trim_end_matches("mb3").as_bytes(), b")"].concat());
+                Ok(())
             }
             (_, ValueFormat::Enum(_) | ValueFormat::Set(_)) => {
                 let mut label = Vec::new();
                 let is_sure = self.sql.format.write(bytes, &mut label)? == Certainty::Exact;
                 match str::from_utf8(&label) {
-                    Ok(label) if is_sure && !label.contains(['?', '\u{FFFD}']) => {
-                        Ok(write_string(label, out))
-                    }
-                    _ if bytes.iter().all(|&byte| byte == 0) => Ok(write_hex_literal(&[], out)),
-                    _ => refusal(),
+                    Ok(label) if is_sure && !label.contains(['?', '\u{FFFD}']) => write_string(label, out),
+                    _ if bytes.iter().all(|&byte| byte == 0) => write_hex_literal(&[], out),
+                    _ => return refusal(),
                 }
+                Ok(())
             }
             (_, ValueFormat::Integer { .. } | ValueFormat::Decimal { .. }) if !self.ends_as_number => {
                 out.push(b'\'');
                 write_as(self.sql.format.clone(), out)?;
-                Ok(out.push(b'\''))
+                out.push(b'\'');
+                Ok(())
             }
             (_, format) => write_as(format.clone(), out),
         }
