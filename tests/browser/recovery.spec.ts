@@ -55,8 +55,9 @@ test("an engine that is behind gets a slice of exactly what it lacks", async ({ 
   await enter(executed, "not a set");
   await expect(engine.getByRole("alert")).toContainText("not a GTID");
 
-  await enter(executed, `${uuid}:1-2600,\n${uuid}:2602-2640`);
-  const lacking = `${uuid}:2601:2641-2644`;
+  const last = sample.transactions.length;
+  await enter(executed, `${uuid}:1-2600,\n${uuid}:2602-${last - 4}`);
+  const lacking = `${uuid}:2601:${last - 3}-${last}`;
   await expect(engine.locator(".verdict")).toContainText("behind: replay 5 transactions");
   await expect(figure(engine, "Their GTIDs")).toHaveText(lacking);
   await engine.getByRole("button", { name: "Export as a slice" }).click();

@@ -40,7 +40,7 @@ test("a row is found, its diff is read, and its undo SQL is downloaded", async (
   await panel(page).getByRole("button", { name: "Undo or export" }).click();
   const sql = readFileSync(await saved(page.getByRole("button", { name: "Download" })), "utf8");
   const updates = sql.split("\n").filter((line) => line.startsWith("UPDATE"));
-  expect(updates).toHaveLength(sample.tables["shop.products"].updated);
+  expect(updates).toHaveLength(Object.keys(sample.pricesBefore).length);
   expect(updates.find((line) => /WHERE `id` ?= ?137\b/.test(line))).toMatch(
     new RegExp(`SET .*\`price\` ?= ?${price}`),
   );

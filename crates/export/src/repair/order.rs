@@ -47,15 +47,12 @@ pub(super) struct Order {
     movable: usize,
 }
 
-impl KeyEffects {
-    /// The obstacles that the statement helps to remove.
-    fn removes(&self) -> impl Iterator<Item = Obstacle> {
-        let freed = self.gives_up.iter().map(|&(value, _)| (value, RowNote::ValueTaken));
-        let provided = self.takes.iter().map(|&value| (value, RowNote::ParentGone));
-        freed
-            .chain(provided)
-            .chain(self.stops_referring_to.iter().map(|&value| (value, RowNote::StillReferenced)))
-    }
+/// The obstacles that a statement helps to remove.
+fn removed_by(effects: &KeyEffects) -> impl Iterator<Item = Obstacle> {
+    let freed = effects.gives_up.iter().map(|&(value, _)| (value, RowNote::ValueTaken));
+    let provided = effects.takes.iter().map(|&value| (value, RowNote::ParentGone));
+    let released = effects.stops_referring_to.iter().map(|&value| (value, RowNote::StillReferenced));
+    freed.chain(provided).chain(released)
 }
 
 impl Order {
@@ -106,7 +103,7 @@ impl Order {
     }
 
     fn wake(&mut self, effects: &KeyEffects) {
-        for obstacle in effects.removes().filter(|_| !self.rows.is_empty()) {
+        for obstacle in removed_by(effects).filter(|_| !self.rows.is_empty()) {
             self.woken.extend(self.waiting_for.remove(&obstacle).into_iter().flatten());
         }
     }
@@ -123,7 +120,7 @@ impl Order {
                 "Repair it in parts: by table, or its last transactions first.",
             ));
         }
-        effects.removes().for_each(|obstacle| *self.helpers.entry(obstacle).or_default() += 1);
+        removed_by(&effects).for_each(|obstacle| *self.helpers.entry(obstacle).or_default() += 1);
         self.woken.push(self.rows.len());
         self.rows.push(Some(WaitingRow { number: changes[0].row, entries, is_whole, effects }));
         Ok(())
@@ -132,7 +129,7 @@ impl Order {
     fn take(&mut self, place: usize) -> Option<WaitingRow> {
         let row = self.rows[place].take()?;
         self.bytes -= row.entries.len() + ROW_BYTES;
-        for obstacle in row.effects.removes() {
+        for obstacle in removed_by(&row.effects) {
             self.helpers.entry(obstacle).and_modify(|count| *count -= 1);
         }
         self.wake(&row.effects);

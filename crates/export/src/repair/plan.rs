@@ -45,6 +45,17 @@ pub struct CellCounts {
     pub lost: u64,
 }
 
+impl CellCounts {
+    pub(super) fn add(&mut self, outcome: CellOutcome) {
+        *match outcome {
+            CellOutcome::Restored | CellOutcome::Overwritten => &mut self.restored,
+            CellOutcome::Kept => &mut self.kept,
+            CellOutcome::Merged => &mut self.merged,
+            CellOutcome::Lost => &mut self.lost,
+        } += 1;
+    }
+}
+
 #[derive(Clone, Debug, Serialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct RepairTable {

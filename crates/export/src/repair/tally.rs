@@ -68,17 +68,6 @@ pub(super) struct Tally<'a> {
     text: Vec<u8>,
 }
 
-impl CellCounts {
-    fn add(&mut self, outcome: CellOutcome) {
-        *match outcome {
-            CellOutcome::Restored | CellOutcome::Overwritten => &mut self.restored,
-            CellOutcome::Kept => &mut self.kept,
-            CellOutcome::Merged => &mut self.merged,
-            CellOutcome::Lost => &mut self.lost,
-        } += 1;
-    }
-}
-
 impl<'a> Tally<'a> {
     pub fn new(tables: &'a Tables, page: Range<u64>) -> Self {
         let columns = tables.all.iter().map(|table| vec![Default::default(); table.columns.len()]).collect();

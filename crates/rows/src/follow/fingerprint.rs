@@ -6,7 +6,7 @@ use std::num::NonZeroU64;
 use binlogscope_decode::value::{Charset, ValueFormat};
 use rustc_hash::FxHashMap;
 
-use super::change::Logged;
+use super::logged::Logged;
 
 pub type Fingerprint = NonZeroU64;
 

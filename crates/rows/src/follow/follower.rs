@@ -3,7 +3,7 @@ use rustc_hash::FxHashMap;
 
 use super::change::Change;
 use super::fingerprint::{Fingerprint, FingerprintMap};
-use super::tables::FollowedTable;
+use super::table::FollowedTable;
 
 /// Marks a row that a chosen change deleted. Whatever is inserted with its key continues it.
 const DELETED: u32 = 1 << 31;

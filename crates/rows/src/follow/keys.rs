@@ -3,43 +3,15 @@
 use std::sync::Arc;
 
 use binlogscope_log::Log;
-use binlogscope_schema::{Definition, Reference, ReferenceAction, TableName};
+use binlogscope_schema::{Definition, Reference, TableName};
 use rustc_hash::FxHashMap;
 
-use super::tables::{FollowedTable, TableVersion};
+use super::table::{FollowedTable, Key, KeyKind, Referrer, TableVersion};
 
 /// The servers allow 64 indexes, and each key has one.
 const MAX_KEYS: usize = 200;
 
 type Definitions = FxHashMap<TableName, Arc<Definition>>;
-
-pub struct Key {
-    /// Places in the table's columns. A foreign key's are in the order of its parent's key.
-    pub columns: Vec<usize>,
-    /// A foreign key shares it with its parent's key, so that equal values have equal fingerprints.
-    pub space: usize,
-    pub kind: KeyKind,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum KeyKind {
-    /// All the columns of a table without a key.
-    WholeRow,
-    Unique,
-    Foreign(Reactions),
-}
-
-/// What a foreign key does when a parent row is deleted, and when it gets a new key.
-pub type Reactions = [ReferenceAction; 2];
-
-/// A foreign key, seen from its parent.
-pub struct Referrer {
-    pub child: TableName,
-    pub reference: Reference,
-    /// The parent's columns, in the order of the reference's, and the unique key that they are.
-    pub columns: Vec<usize>,
-    pub key: Option<usize>,
-}
 
 fn is_same_set(a: &[usize], b: &[usize]) -> bool {
     a.len() == b.len() && a.iter().all(|column| b.contains(column))

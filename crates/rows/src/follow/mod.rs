@@ -4,33 +4,26 @@
 //! chosen row a number that all its later changes get too.
 
 mod change;
+mod chosen;
 mod fingerprint;
 mod follower;
 mod keys;
+mod logged;
+mod table;
 mod tables;
 mod task;
 
-use binlogscope_log::{Filter, Host, Log, Pipeline, Selection};
+use binlogscope_log::{Host, Log, Pipeline};
 use binlogscope_text::Result;
 
-use crate::matching::RowSearch;
-
-pub use change::{Change, Logged, changes};
+pub use change::{Change, changes};
+pub use chosen::Chosen;
 pub use fingerprint::{Fingerprint, FingerprintMap, Fingerprinter, write_comparable};
 pub use follower::Follower;
-pub use keys::{Key, KeyKind, Referrer};
-pub use tables::{FollowedTable, FollowedTables, ReplacedTable, TableVersion};
+pub use logged::Logged;
+pub use table::{FollowedTable, Key, KeyKind, Referrer, TableVersion};
+pub use tables::{FollowedTables, ReplacedTable};
 pub use task::{FollowTask, REPAIR_SAVEPOINT};
-
-/// The changes whose rows are followed, and those among which they are followed.
-pub struct Chosen<'a> {
-    pub transactions: &'a Selection,
-    /// These two choose among the transactions' rows.
-    pub filter: &'a Filter,
-    pub search: Option<&'a RowSearch>,
-    /// Every transaction that counts, the chosen ones too.
-    pub among: &'a Selection,
-}
 
 /// How many changes that are not chosen come to a row after a chosen one did.
 pub async fn count_later_changes(log: &Log, host: &impl Host, chosen: &Chosen<'_>) -> Result<u64> {

@@ -1,55 +1,16 @@
-//! The tables whose rows are followed, as they are at the end of the log, and the forms that they have on the way.
+//! Finds the tables whose rows are followed, and the transactions that change them.
 
 use std::collections::hash_map::Entry;
 
 use binlogscope_decode::TableMap;
 use binlogscope_log::{Log, RowScope, Selection};
-use binlogscope_schema::{
-    DescribedTable, Fate, LastColumn, LastTable, NameSource, Reference, TableName, same_name,
-};
+use binlogscope_schema::{Fate, LastTable, TableName};
 use rustc_hash::FxHashMap;
 
-use super::Chosen;
 use super::change::Change;
-use super::keys::{Key, Referrer, add_identity, add_relations, is_related, last_definitions};
-
-#[derive(Default)]
-pub struct FollowedTable {
-    pub name: TableName,
-    pub columns: Vec<LastColumn>,
-    /// The first is what rows are followed by: their key or, without one, all their columns.
-    pub keys: Vec<Key>,
-    /// Whether the first of `keys` tells rows apart.
-    pub has_key: bool,
-    /// The columns that identify a row at the end of the log.
-    pub last_key: Option<Vec<usize>>,
-    /// Its foreign keys, and those that refer to it.
-    pub references: Vec<Reference>,
-    pub referrers: Vec<Referrer>,
-    pub is_defined: bool,
-    /// How many of its row changes are chosen, at most. With none, it is here for its foreign keys.
-    pub chosen_changes: u64,
-}
-
-impl FollowedTable {
-    pub fn position(&self, column: &str) -> Option<usize> {
-        self.columns.iter().position(|candidate| same_name(&candidate.name, column))
-    }
-}
-
-/// A table between two DDL statements.
-pub struct TableVersion {
-    pub table: usize,
-    /// A place in [`Log::maps`].
-    pub map: usize,
-    pub described: DescribedTable,
-    pub first_transaction: usize,
-    pub has_chosen_changes: bool,
-    /// The table's columns at the end of the log, as seen from here.
-    pub last: LastTable,
-    /// For each column of the map: its places in the followed table's columns and in `last`, unless it is dropped.
-    pub places: Vec<Option<(usize, usize)>>,
-}
+use super::chosen::Chosen;
+use super::keys::{add_identity, add_relations, is_related, last_definitions};
+use super::table::{FollowedTable, TableVersion};
 
 /// A table with chosen changes whose rows a later statement replaced.
 pub struct ReplacedTable {
@@ -185,31 +146,5 @@ impl FollowedTables {
 
     pub fn table_of(&self, change: &Change) -> &FollowedTable {
         &self.tables[self.versions[change.version()].table]
-    }
-}
-
-impl TableVersion {
-    fn is_like(&self, other: &Self) -> bool {
-        self.table == other.table
-            && self.last.columns == other.last.columns
-            && self.described.definition == other.described.definition
-    }
-
-    fn place_columns(&mut self, table: &FollowedTable) {
-        self.places = vec![None; self.described.columns.len()];
-        // Without names, nothing says what a statement did to which column.
-        if self.last.is_altered && self.described.names == NameSource::Unknown {
-            return;
-        }
-        for (own, column) in self.last.columns.iter().enumerate() {
-            if let Some(source) = column.source {
-                self.places[source] = table.position(&column.name).map(|place| (place, own));
-            }
-        }
-    }
-
-    /// The place in the map of one of the followed table's columns.
-    pub fn source_of(&self, column: usize) -> Option<usize> {
-        self.places.iter().position(|place| place.is_some_and(|(place, _)| place == column))
     }
 }

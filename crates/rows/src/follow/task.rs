@@ -7,10 +7,11 @@ use binlogscope_text::Result;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
-use super::Chosen;
-use super::change::{Head, Logged};
+use super::change::Head;
+use super::chosen::Chosen;
 use super::fingerprint::{Fingerprint, Fingerprinter};
-use super::keys::KeyKind;
+use super::logged::Logged;
+use super::table::KeyKind;
 use super::tables::FollowedTables;
 use crate::cell::resolve;
 use crate::chooser::RowChooser;
