@@ -4,7 +4,7 @@ import { expect, test } from "vitest";
 import { type MySqlName, withMySql } from "./harness/index.ts";
 import { Database } from "./histories/database.ts";
 import { Judge, shrink, TRIALS } from "./histories/judging.ts";
-import { recordRandom } from "./histories/recording.ts";
+import { type History, record, recordRandom } from "./histories/recording.ts";
 
 const [FIRST, LAST] = (process.env.HISTORIES ?? "1-20").split("-").map(Number);
 const SERVERS = (process.env.HISTORY_SERVERS ?? "mysql84,mariadb").split(",") as MySqlName[];
@@ -40,3 +40,21 @@ test.each(SERVERS)("on %s, every answer is the server's or a refusal", { timeout
     expect(tally.get("earlier marked\treplay\tright\t")).toBeGreaterThan((LAST - FIRST) / 3);
   }),
 );
+
+test("a history whose log lacks a change is judged wrong, and shrunk to that change", () =>
+  withMySql(SERVERS[0], [], async (server) => {
+    const unlogged = "SET sql_log_bin = 0; INSERT INTO t VALUES (2); SET sql_log_bin = 1";
+    const steps = ["INSERT INTO t VALUES (1)", unlogged, "INSERT INTO t VALUES (3)"];
+    const history: History = {
+      setup: ["CREATE TABLE t (id INT PRIMARY KEY)"],
+      steps: steps.map((sql, at) => ({ kind: at === 0 ? "rows" : "mistake", sql, table: "t" })),
+      isMarked: true,
+    };
+    const database = new Database(server);
+    for (const trial of TRIALS.filter(({ dump }) => dump === "earlier")) {
+      const verdict = await new Judge(database, await record(database, history)).try(trial);
+      expect(verdict.outcome, trial.mode).toBe("wrong");
+      const report = await shrink(database, history, trial, verdict);
+      expect(report.match(/^\/\* .*/gm)).toEqual([`/* mistake */ ${unlogged}`]);
+    }
+  }));
