@@ -78,7 +78,7 @@ impl<T> RowChooser<T> {
         }
     }
 
-    pub(crate) fn epoch(&self, transaction: usize) -> usize {
+    pub fn epoch(&self, transaction: usize) -> usize {
         self.catalog.epoch(transaction)
     }
 

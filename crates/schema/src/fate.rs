@@ -58,15 +58,11 @@ pub(crate) fn fate(
     described: &DescribedTable,
     transaction: usize,
 ) -> Fate {
-    let later = |table: usize| {
-        let steps = &lineage.tables[table].steps;
-        &steps[steps.partition_point(|&(at, _)| at <= transaction)..]
-    };
-    let mut of_model = lineage.tables[id].model.into_iter().flat_map(later);
-    if of_model.any(|(_, step)| matches!(step, Step::Succeeded(successor) if *successor == id)) {
+    if lineage.swap_of_shadow(id, transaction).is_some() {
         return Fate::Copy;
     }
-    let (mut steps, mut name, mut is_altered) = (later(id), TableName::of(map), false);
+    let (mut steps, mut name, mut is_altered) =
+        (lineage.steps_after(id, transaction), TableName::of(map), false);
     let (mut columns, mut swapped_at) = (logged_columns(described), 0);
     while let Some(((at, step), rest)) = steps.split_first() {
         steps = rest;

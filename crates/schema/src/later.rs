@@ -1,19 +1,37 @@
-//! Whether SQL for a table as it once was still means the same after the DDL that follows.
+//! Whether SQL for a table as it once was means the same after the DDL that follows, and under which names.
 
 use binlogscope_decode::value::ValueFormat;
 use binlogscope_decode::{Column, TableMap, TypeCode};
+use serde::{Deserialize, Serialize};
 
 use crate::alteration::{Action, Alteration};
-use crate::definition::{ColumnDefinition, SqlType, TableName, same_name};
+use crate::definition::{ColumnDefinition, SqlType, TableName};
 use crate::fit::same_type;
 use crate::lineage::{Lineage, Origin, Step};
 use crate::table::{DescribedColumn, DescribedTable};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct LaterDdl {
-    pub transaction: usize,
-    /// The table still has its name and its rows, and each column its name and its values.
-    pub is_harmless: bool,
+pub enum LaterDdl {
+    /// The table keeps its rows and each column its values, from the statement of this transaction on.
+    Harmless(usize, LastNames),
+    /// The statement of this transaction does not let them.
+    Harmful(usize),
+}
+
+/// The names of a table, and of a table map's columns, at the end of the log.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct LastNames {
+    pub table: TableName,
+    pub columns: Vec<String>,
+}
+
+impl LastNames {
+    /// If nothing is renamed.
+    pub fn of(map: &TableMap, described: &DescribedTable) -> Self {
+        Self {
+            table: TableName::of(map),
+            columns: described.columns.iter().map(|it| it.name.clone()).collect(),
+        }
+    }
 }
 
 pub(crate) fn later_ddl(
@@ -23,40 +41,47 @@ pub(crate) fn later_ddl(
     described: &DescribedTable,
     transaction: usize,
 ) -> Option<LaterDdl> {
-    let steps = &lineage.tables[table].steps;
-    let mut steps = &steps[steps.partition_point(|&(at, _)| at <= transaction)..];
-    let (first, own_name) = (steps.first()?.0, TableName::of(map));
-    let mut renamed_at = None;
+    let mut steps = lineage.steps_after(table, transaction);
+    let (first, mut names) = (steps.first()?.0, LastNames::of(map, described));
+    if let Some(swap) = lineage.swap_of_shadow(table, transaction) {
+        return Some(LaterDdl::Harmful(swap));
+    }
     while let Some(((at, step), rest)) = steps.split_first() {
         steps = rest;
         match step {
-            Step::Renamed(name) => renamed_at = renamed_at.or(Some(*at)).filter(|_| *name != own_name),
+            Step::Renamed(name) => names.table.clone_from(name),
             Step::Succeeded(successor) => steps = &lineage.tables[*successor].steps,
-            Step::Altered(shape) if matches!(&lineage.shapes[*shape].origin, Origin::Altered(_, it) if keeps_columns(it, map, described)) =>
-                {}
-            Step::Altered(_) | Step::RowsReplaced => {
-                return Some(LaterDdl { transaction: *at, is_harmless: false });
-            }
+            Step::Altered(shape) => match &lineage.shapes[*shape].origin {
+                Origin::Altered(_, it) if follow_columns(it, map, described, &mut names.columns) => {}
+                _ => return Some(LaterDdl::Harmful(*at)),
+            },
+            Step::RowsReplaced => return Some(LaterDdl::Harmful(*at)),
         }
     }
-    Some(LaterDdl { transaction: renamed_at.unwrap_or(first), is_harmless: renamed_at.is_none() })
+    Some(LaterDdl::Harmless(first, names))
 }
 
-fn keeps_columns(alteration: &Alteration, map: &TableMap, described: &DescribedTable) -> bool {
-    let keeps = |(column, logged): (&DescribedColumn, &Column)| {
-        let is_converted = matches!(column.format, ValueFormat::String { charset, .. }
-            if alteration.converts && charset != alteration.charset);
-        !is_converted
-            && match alteration.action_on(&column.name) {
-                None | Some(Action::SetInvisible(_) | Action::Add(_)) => true,
-                Some(Action::Redefine(clause)) => {
-                    same_name(&clause.column.name, &column.name)
-                        && holds_values(&clause.column, column, logged, map.mariadb, described)
-                }
-                Some(Action::Rename(_) | Action::Drop) => false,
+/// Gives the columns their new names, and tells whether each keeps its values.
+fn follow_columns(
+    alteration: &Alteration,
+    map: &TableMap,
+    described: &DescribedTable,
+    names: &mut [String],
+) -> bool {
+    let keeps = |((column, logged), name): ((&DescribedColumn, &Column), &mut String)| {
+        match alteration.action_on(name) {
+            None | Some(Action::SetInvisible(_) | Action::Add(_)) => {}
+            Some(Action::Rename(new)) => name.clone_from(new),
+            Some(Action::Redefine(clause))
+                if holds_values(&clause.column, column, logged, map.mariadb, described) =>
+            {
+                name.clone_from(&clause.column.name);
             }
+            Some(Action::Redefine(_) | Action::Drop) => return false,
+        }
+        !matches!(column.format, ValueFormat::String { charset, .. } if alteration.converts && charset != alteration.charset)
     };
-    alteration.versioned.is_none() && described.columns.iter().zip(&map.columns).all(keeps)
+    alteration.versioned.is_none() && described.columns.iter().zip(&map.columns).zip(names).all(keeps)
 }
 
 /// Whether a column that is defined anew takes each old value as it was, and compares equal to it.

@@ -45,6 +45,6 @@ pub use definition::{Definition, Reference, ReferenceAction, TableName, same_nam
 pub use dump::{Dump, DumpMarks, DumpPoint, DumpReader, MydumperFile};
 pub use fate::{Conversion, Fate, LastColumn, LastTable};
 pub use history::{History, TableRecord};
-pub use later::LaterDdl;
+pub use later::{LastNames, LaterDdl};
 pub use stream::StreamCatalog;
 pub use table::{DescribedColumn, DescribedTable, NameSource};

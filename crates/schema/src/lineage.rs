@@ -115,6 +115,17 @@ pub(crate) fn span_at(spans: &[Span], point: usize) -> Option<Holder> {
 }
 
 impl Lineage {
+    pub fn steps_after(&self, table: usize, transaction: usize) -> &[(usize, Step)] {
+        let steps = &self.tables[table].steps;
+        &steps[steps.partition_point(|&(at, _)| at <= transaction)..]
+    }
+
+    /// If the table is still an online migration's shadow: the transaction in which it takes its model's place.
+    pub fn swap_of_shadow(&self, table: usize, transaction: usize) -> Option<usize> {
+        let steps = self.steps_after(self.tables[table].model?, transaction);
+        steps.iter().find(|(_, step)| matches!(step, Step::Succeeded(it) if *it == table)).map(|&(at, _)| at)
+    }
+
     pub fn new(folds_case: bool) -> Self {
         Self { folds_case, ..Self::default() }
     }

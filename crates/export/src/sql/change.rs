@@ -5,7 +5,7 @@
 
 use binlogscope_decode::{Cell, Image, TableMap};
 use binlogscope_rows::{Variables, quoted_name};
-use binlogscope_schema::DescribedTable;
+use binlogscope_schema::{DescribedTable, LastNames};
 use binlogscope_text::is_control_or_bidi;
 
 use super::column::SqlColumn;
@@ -41,11 +41,14 @@ fn separate(first: &mut bool, separator: &[u8], out: &mut Vec<u8>) {
 }
 
 impl TableSql {
-    pub(super) fn new(map: &TableMap, described: &DescribedTable) -> Self {
-        let columns = (0..described.columns.len()).map(|index| SqlColumn::new(map, described, index));
-        let table = [quoted_name(&map.schema), quoted_name(&map.name)].join(&b'.');
-        let mut names = described.columns.iter().map(|column| &column.name).chain([&map.schema, &map.name]);
-        let has_hidden_names = names.any(|name| name.contains(is_control_or_bidi));
+    pub(super) fn new(map: &TableMap, described: &DescribedTable, names: &LastNames) -> Self {
+        let columns = (names.columns.iter().enumerate()).map(|(index, name)| SqlColumn {
+            name: quoted_name(name),
+            ..SqlColumn::new(map, described, index)
+        });
+        let table = [quoted_name(&names.table.schema), quoted_name(&names.table.name)].join(&b'.');
+        let mut all = names.columns.iter().chain([&names.table.schema, &names.table.name]);
+        let has_hidden_names = all.any(|name| name.contains(is_control_or_bidi));
         Self { table, columns: columns.collect(), key: described.key.clone(), has_hidden_names }
     }
 

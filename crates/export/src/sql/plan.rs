@@ -1,10 +1,8 @@
 //! Chooses the transactions for SQL, and refuses before anything is written.
 
-use std::collections::HashSet;
-
 use binlogscope_log::{Filter, Flag, Host, Log, Pipeline, RowScope, Selection};
 use binlogscope_rows::{keep_matching, passing_changes, visit_tables};
-use binlogscope_schema::TableName;
+use binlogscope_schema::{LastNames, LaterDdl, TableName};
 use binlogscope_text::Result;
 
 use super::column::is_doubtful;
@@ -14,7 +12,7 @@ use super::task::{SqlTask, table_refusal};
 use super::warnings;
 use super::widening::{widened, with_their_databases};
 use crate::later_changes;
-use crate::naming::{name_some, name_transaction};
+use crate::naming::{Distinct, name_some, name_transaction};
 use crate::request::{ExportFormat, ExportRequest};
 
 pub(crate) struct Plan {
@@ -40,7 +38,7 @@ impl Plan {
         if let Some(search) = &request.search {
             keep_matching(log, host, &mut selection, filter, search).await?;
         }
-        let task = SqlTask::new(log, &selection, request);
+        let mut task = SqlTask::new(log, &selection, request);
 
         let doubtful = doubtful(log, &selection, filter, &task);
         let mut trial = Pipeline::new(log, host, &doubtful, task.clone());
@@ -59,7 +57,7 @@ impl Plan {
             ));
         }
         if undo {
-            let altered = check_later_ddl(log, &selection, filter)?;
+            let altered = follow_later_ddl(log, &selection, filter, &mut task)?;
             let (among, search) = (all_committed(log), request.search.as_ref());
             warnings.extend(later_changes::of_undo(log, host, (&selection, &among), filter, search).await?);
             warnings.extend(altered);
@@ -100,23 +98,37 @@ fn doubtful(log: &Log, selection: &Selection, filter: &Filter, task: &SqlTask) -
     doubtful
 }
 
-/// Undo runs on a table as it is later on. DDL after which its statements would fail or mean something else is
-/// refused, even if the filter hides it. Other DDL gets a warning.
-fn check_later_ddl(log: &Log, selection: &Selection, filter: &Filter) -> Result<Option<String>> {
-    let (mut seen, mut altered, mut refusal) = (HashSet::new(), Vec::new(), None);
+/// Undo runs on a table as it is later on, so it takes the later names. DDL after which its statements would fail or
+/// mean something else is refused, even if the filter hides it. Other DDL gets a warning.
+fn follow_later_ddl(
+    log: &Log,
+    selection: &Selection,
+    filter: &Filter,
+    task: &mut SqlTask,
+) -> Result<Option<String>> {
+    let (mut altered, mut refusal) = (Distinct::default(), None);
     visit_tables(log, selection, filter, |map, described, id| {
-        let is_first =
-            refusal.is_none() && !described.is_sequence() && seen.insert(map.description().to_vec());
-        let Some(later) = is_first.then(|| log.history.later_ddl(map, &described, id)).flatten() else {
+        if refusal.is_some() || described.is_sequence() {
             return;
-        };
-        let (table, ddl) = (TableName::of(map).to_string(), later.transaction);
-        if later.is_harmless {
-            altered.push(format!("{table} as it was before the DDL of {}", name_transaction(log, ddl)));
-        } else {
-            refusal = Some(Reason::UndoAcrossDdl { table, ddl }.into_error(log, id, true));
+        }
+        let table = TableName::of(map).to_string();
+        match log.history.later_ddl(map, &described, id) {
+            Some(LaterDdl::Harmless(ddl, names)) => {
+                altered.add(format!("{table}, first in {}", name_transaction(log, ddl)));
+                if names != LastNames::of(map, &described) {
+                    task.renamed.insert((log.catalog.epoch(id), map.description().to_vec()), names);
+                }
+            }
+            Some(LaterDdl::Harmful(ddl)) => {
+                refusal = Some(Reason::UndoAcrossDdl { table, ddl }.into_error(log, id, true))
+            }
+            None => {}
         }
     });
-    refusal
-        .map_or_else(|| Ok(name_some(altered).map(|tables| format!("The statements are for {tables}."))), Err)
+    let warning = |tables| {
+        format!(
+            "Later DDL changed {tables}. The statements use the names at the end of the log, and set no column that was added."
+        )
+    };
+    refusal.map_or_else(|| Ok(name_some(altered.texts).map(warning)), Err)
 }

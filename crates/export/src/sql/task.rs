@@ -1,11 +1,11 @@
 //! The workers' share of SQL: events to statements.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use binlogscope_decode::{Event, EventData, EventType, Item, Operation, Query, QueryKind, Rows, TableMap};
 use binlogscope_log::{Flag, Log, Selection, Task};
 use binlogscope_rows::{RowChooser, visit_tables};
-use binlogscope_schema::{Ddl, DescribedTable, NameSource, TableName, changed_databases};
+use binlogscope_schema::{Ddl, DescribedTable, LastNames, NameSource, TableName, changed_databases};
 use binlogscope_text::Result;
 use serde::{Deserialize, Serialize};
 
@@ -35,6 +35,8 @@ pub struct SqlTask {
     tables: BTreeSet<TableName>,
     /// The tables in the middle of a chain of cascades whose end is left out.
     pub(super) midway: BTreeSet<TableName>,
+    /// For undo, by the epoch of the catalog and the table map's description.
+    pub(super) renamed: BTreeMap<(usize, Vec<u8>), LastNames>,
     #[serde(skip)]
     unread_settings: Vec<u64>,
     #[serde(skip)]
@@ -92,6 +94,7 @@ impl SqlTask {
                 BTreeSet::new()
             },
             midway: midway_tables(log, selection, request),
+            renamed: BTreeMap::new(),
             unread_settings: Vec::new(),
             statements: Statements::default(),
             refusal: None,
@@ -99,8 +102,11 @@ impl SqlTask {
     }
 
     fn event(&mut self, event: &Event, transaction: u64) -> Result<(), Stop> {
+        let epoch = self.chooser.epoch(transaction as usize);
         let prepare = |map: &TableMap, described: &DescribedTable| {
-            table_refusal(map, described).map_or_else(|| Ok(TableSql::new(map, described)), Err)
+            let renamed = self.renamed.get(&(epoch, map.description().to_vec())).cloned();
+            let names = renamed.unwrap_or_else(|| LastNames::of(map, described));
+            table_refusal(map, described).map_or_else(|| Ok(TableSql::new(map, described, &names)), Err)
         };
         let is_partial = self.chooser.is_search() || !self.chooser.filter.keeps_transactions_whole();
         if let Some(chosen) = self.chooser.choose(event, prepare)? {

@@ -101,22 +101,28 @@ fn if_not_exists_and_letter_case_are_trusted_only_with_evidence() {
 }
 
 #[test]
-fn later_ddl_is_harmless_if_every_column_keeps_its_name_and_values() {
-    for (statements, is_harmless) in [
-        (&["ALTER TABLE t ADD c INT FIRST, MODIFY b BIGINT"][..], true),
-        (GH_OST, true),
-        (&["ALTER TABLE t MODIFY b SMALLINT"], false),
-        (SWAP, false),
-        (&["TRUNCATE t"], false),
-        (&["RENAME TABLE t TO u"], false),
-        (&["ALTER TABLE p EXCHANGE PARTITION old WITH TABLE t"], false),
+fn later_ddl_is_harmless_if_every_column_keeps_its_values() {
+    for (statements, names) in [
+        (&["ALTER TABLE t ADD c INT FIRST, MODIFY b BIGINT"][..], Some("t: a b")),
+        (GH_OST, Some("t: a b")),
+        (SWAP, Some("t: b a")),
+        (&["RENAME TABLE t TO u", "ALTER TABLE u RENAME COLUMN a TO c, ADD a INT"], Some("u: c b")),
+        (&["ALTER TABLE t MODIFY b SMALLINT"], None),
+        (&["ALTER TABLE t RENAME COLUMN b TO c", "ALTER TABLE t DROP c"], None),
+        (&["TRUNCATE t"], None),
+        (&["ALTER TABLE p EXCHANGE PARTITION old WITH TABLE t"], None),
     ] {
         let dump =
             Dump { point: DumpPoint::Stated(0), ..read_dump(b"CREATE TABLE shop.t (a INT, b INT)", 99) };
         let maps = [ints("t", 2)];
         let record = TableRecord { statements: &logged(statements), maps: &maps, uses: &[(0, 0)] };
         let (history, catalog) = History::of(record, &[dump]);
-        let later = history.later_ddl(&maps[0], &catalog.describe(&maps[0], 0), 0);
-        assert_eq!(later.map(|later| later.is_harmless), Some(is_harmless), "{statements:?}");
+        let found = match history.later_ddl(&maps[0], &catalog.describe(&maps[0], 0), 0).unwrap() {
+            crate::LaterDdl::Harmless(_, last) => {
+                Some(format!("{}: {}", last.table.name, last.columns.join(" ")))
+            }
+            crate::LaterDdl::Harmful(_) => None,
+        };
+        assert_eq!(found.as_deref(), names, "{statements:?}");
     }
 }
