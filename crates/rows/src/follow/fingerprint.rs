@@ -1,14 +1,18 @@
 //! A key's values as 64 bits that stay the same when a column is widened or converted.
 
-use std::hash::{DefaultHasher, Hasher};
+use std::collections::HashMap;
+use std::hash::{BuildHasherDefault, DefaultHasher, Hash, Hasher};
 use std::num::NonZeroU64;
 
 use binlogscope_decode::value::{Charset, ValueFormat};
-use rustc_hash::FxHashMap;
 
 use super::logged::Logged;
 
 pub type Fingerprint = NonZeroU64;
+
+/// A mass change meets its rows in the order of their keys. So keys that differ only in their last byte get places
+/// next to each other in a map, which spares most cache misses. A hash table tells neighbours apart by the top bits.
+const NEIGHBOUR_STEP: u64 = 1 + (1 << 57);
 
 /// Appends bytes that are equal for equal values, also if their columns differ in size or character set.
 pub fn write_comparable(value: &[u8], format: &ValueFormat, out: &mut Vec<u8>) {
@@ -46,43 +50,76 @@ impl Fingerprinter {
     ) -> Option<Fingerprint> {
         let text = &mut self.0;
         text.clear();
+        let mut end = 0;
         for (cell, format) in cells {
             match cell {
                 Logged::Value(value) => write_comparable(value, format, text),
                 Logged::Null if nulls_match => text.extend(u32::MAX.to_le_bytes()),
                 _ => return None,
             }
-            text.extend((text.len() as u32).to_le_bytes());
+            end = text.len();
+            text.extend((end as u32).to_le_bytes());
         }
+        let last_byte = text[..end].last_mut().map_or(0, std::mem::take);
         text.extend((space as u32).to_le_bytes());
         let mut hasher = DefaultHasher::new();
         hasher.write(text);
-        Fingerprint::new(hasher.finish())
+        Fingerprint::new(hasher.finish().wrapping_add(u64::from(last_byte).wrapping_mul(NEIGHBOUR_STEP)))
     }
 }
 
 const SHARDS: usize = 64;
 
-/// A map for tens of millions of entries. They are packed, and its shards grow one at a time.
-pub struct FingerprintMap<T>(Vec<FxHashMap<[u8; 8], T>>);
+/// A fingerprint without alignment, which is its own hash.
+#[derive(PartialEq, Eq)]
+struct Packed([u8; 8]);
+
+impl Hash for Packed {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        hasher.write_u64(u64::from_le_bytes(self.0));
+    }
+}
+
+#[derive(Default)]
+struct Unhashed(u64);
+
+impl Hasher for Unhashed {
+    fn write(&mut self, bytes: &[u8]) {
+        self.0 = bytes.first_chunk().copied().map_or(0, u64::from_ne_bytes);
+    }
+
+    fn finish(&self) -> u64 {
+        self.0
+    }
+}
+
+fn place(key: Fingerprint) -> (usize, Packed) {
+    ((key.get() >> 32) as usize % SHARDS, Packed(key.get().to_le_bytes()))
+}
+
+/// A map for tens of millions of entries. Its shards grow one at a time.
+pub struct FingerprintMap<T>(Vec<HashMap<Packed, T, BuildHasherDefault<Unhashed>>>);
 
 impl<T> Default for FingerprintMap<T> {
     fn default() -> Self {
-        Self((0..SHARDS).map(|_| FxHashMap::default()).collect())
+        Self((0..SHARDS).map(|_| HashMap::default()).collect())
     }
 }
 
 impl<T: Copy> FingerprintMap<T> {
     pub fn get(&self, key: Fingerprint) -> Option<T> {
-        self.0[key.get() as usize % SHARDS].get(&key.get().to_le_bytes()).copied()
+        let (shard, key) = place(key);
+        self.0[shard].get(&key).copied()
     }
 
     /// Returns what was there.
     pub fn insert(&mut self, key: Fingerprint, value: T) -> Option<T> {
-        self.0[key.get() as usize % SHARDS].insert(key.get().to_le_bytes(), value)
+        let (shard, key) = place(key);
+        self.0[shard].insert(key, value)
     }
 
     pub fn remove(&mut self, key: Fingerprint) {
-        self.0[key.get() as usize % SHARDS].remove(&key.get().to_le_bytes());
+        let (shard, key) = place(key);
+        self.0[shard].remove(&key);
     }
 }
