@@ -200,7 +200,7 @@ impl Host for NativeHost {
     }
 
     async fn unspill(&self, block: usize) -> Result<Vec<u8>> {
-        self.spill.borrow_mut().get(block).map_err(Error::unwritable)
+        self.spill.borrow_mut().take(block).map_err(Error::unwritable)
     }
 
     fn clock(&self) -> Clock {
