@@ -127,8 +127,8 @@ export class Steps {
       `SET ${this.random.pick(SETTINGS)}`,
       // The twin that judges an undo runs at another time.
       `SET timestamp = 1700000500.123456, ${this.random.pick(SETTINGS)}; UPDATE /* why */ ${table} SET ${column.name} = ${this.random.pick(values)} -- end`,
-      // Until the next USE, MariaDB gives a table its database's old character set, and does not log that.
-      `USE shop; SET ${this.random.pick(SETTINGS)}; CREATE TABLE ${this.#name("t")} (a INT, b TIMESTAMP, c TEXT CHARACTER SET utf8mb4)`,
+      // Until a session leaves it, MariaDB gives a table its database's old character set, and does not log that.
+      `USE mysql; USE shop; SET ${this.random.pick(SETTINGS)}; CREATE TABLE ${this.#name("t")} (a INT, b TIMESTAMP, c TEXT CHARACTER SET utf8mb4)`,
       `SET @v = ${this.#value(column)}; UPDATE ${table} SET ${column.name} = @v`,
       `CREATE TEMPORARY TABLE ${table} (${column.name} INT, x INT); ALTER TABLE ${table} MODIFY x INT FIRST`,
       `ALTER TABLE ${table} MODIFY ${other.name} ${other.type} FIRST`,
