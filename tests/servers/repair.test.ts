@@ -214,6 +214,14 @@ describe.each(SERVERS)("on %s", (name) => {
     expect([said, (await rows(table))[0]]).toEqual([expect.stringContaining(reason), first]);
   });
 
+  test("a restored key takes along its old children, and those that came since", async () => {
+    const setup = `${T} ${child("ON UPDATE CASCADE")} INSERT INTO child VALUES (1, 1, 5);`;
+    const mistake = `SET foreign_key_checks = 0; UPDATE t SET id = 9 WHERE id = 1; UPDATE child SET t = 9`;
+    const repair = await incident(setup, mistake, "INSERT INTO child VALUES (2, 9, 6)");
+    await (await repair("--chunk-rows", "1")).apply();
+    expect([await rows(), await rows("child")]).toEqual([WHOLE, ["1 1 5", "2 1 6"]]);
+  });
+
   test("a row that a later cascade took stays away, and the others are repaired", async () => {
     const setup = `${T} ${child("ON DELETE CASCADE")} INSERT INTO child VALUES (1, 1, 5), (2, 2, 5);`;
     await (await (await incident(setup, "UPDATE child SET n = 0", "DELETE FROM t WHERE id = 1"))()).apply();

@@ -77,8 +77,13 @@ export class Twins {
     // A write of the value that a cell has already is not logged, so no repair can know of it.
     const [, table, column, value, where] =
       /^UPDATE (typed) SET (c\d) = (.*), touched = .* (WHERE .*)/.exec(statement) ?? [];
-    if (table && !(await this.#effect(this.shop, [`UPDATE ${table} SET ${column} = ${value} ${where}`])))
-      return;
+    if (table) {
+      const read = `SELECT HEX(CAST(${column} AS BINARY)) AS cell FROM ${table} ${where}`;
+      const [[, before, , after]] = await this.shop.query<RowDataPacket[][]>(
+        `BEGIN; ${read}; UPDATE ${table} SET ${column} = ${value} ${where}; ${read}; ROLLBACK`,
+      );
+      if (JSON.stringify(before) === JSON.stringify(after)) return;
+    }
     await this.#commit([statement], undone);
     await this.twin.query(statement);
   }

@@ -31,6 +31,17 @@ pub(super) enum Turn {
     GiveUp(WaitingRow, RowNote),
 }
 
+/// How a row of a circle is written.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum WayOut {
+    /// With foreign keys off.
+    Unchecked,
+    /// Likewise, and deleted first, since another row of the circle has a value that it needs.
+    InsertedAgain,
+    /// Last and with foreign keys on, since rows that later work added must follow its key.
+    Cascading,
+}
+
 pub(super) struct Order {
     pub claims: Claims,
     rows: Vec<Option<WaitingRow>>,
@@ -153,7 +164,8 @@ impl Order {
                 self.claims.apply(&row.effects, row.number);
                 return Some(Turn::Write(row));
             }
-            if let Some(note) = obstacles.iter().filter(|_| self.is_closed).find_map(|&it| self.verdict(it)) {
+            let mut lasting = obstacles.iter().filter(|&&it| self.is_closed && !self.cascades_past(row, it));
+            if let Some(note) = lasting.find_map(|&it| self.verdict(it)) {
                 return Some(Turn::GiveUp(self.take(place)?, note));
             }
             obstacles
@@ -161,6 +173,13 @@ impl Order {
                 .for_each(|obstacle| self.waiting_for.entry(obstacle).or_default().push(place));
         }
         self.is_closed.then(|| self.next_unmovable()).flatten()
+    }
+
+    /// Whether the obstacle is rows that refer to this one, and that a cascade will take along once a circle is written.
+    fn cascades_past(&self, row: &WaitingRow, (value, kind): Obstacle) -> bool {
+        kind == RowNote::StillReferenced
+            && row.effects.gives_up.contains(&(value, true))
+            && self.obstacles(&row.effects, row.number).all(|(_, other)| other == kind)
     }
 
     /// Why no waiting rows can remove the obstacle, if so.
@@ -179,13 +198,20 @@ impl Order {
         is_hopeless.then_some(kind)
     }
 
-    /// The rows that are left once `next` has no more. They wait for each other in circles. Each comes with whether
-    /// another of them has a value that it needs.
-    pub fn circles(&mut self) -> Vec<(WaitingRow, bool)> {
+    /// The rows that are left once `next` has no more. They wait for each other in circles.
+    pub fn circles(&mut self) -> Vec<(WaitingRow, WayOut)> {
         let rows = std::mem::take(&mut self.rows).into_iter().flatten();
-        rows.map(|row| (self.is_displaced(&row), row))
-            .map(|(is_displaced, row)| (row, is_displaced))
-            .collect()
+        rows.map(|row| (self.way_out(&row), row)).map(|(way, row)| (row, way)).collect()
+    }
+
+    fn way_out(&self, row: &WaitingRow) -> WayOut {
+        match () {
+            () if self.is_displaced(row) => WayOut::InsertedAgain,
+            () if self.obstacles(&row.effects, row.number).any(|it| self.verdict(it).is_some()) => {
+                WayOut::Cascading
+            }
+            () => WayOut::Unchecked,
+        }
     }
 
     fn is_displaced(&self, row: &WaitingRow) -> bool {

@@ -45,8 +45,8 @@ pub(super) struct Script {
     step: u64,
     /// Whether the last statement is one that is to change a row.
     is_chained: bool,
-    /// Whether foreign keys are not checked, so that no commit may come.
-    is_unchecked: bool,
+    /// Whether rows may lack their parents, so that no chunk may end.
+    pub puts_off_commit: bool,
     /// The tables with rows that are deleted, or changed without checks of foreign keys.
     pub deletes_from: BTreeSet<usize>,
     pub unchecked: BTreeSet<usize>,
@@ -116,7 +116,7 @@ impl Script {
     }
 
     pub fn add(&mut self, statement: &Statement) {
-        if self.rows.zip(self.chunk_rows).is_some_and(|(rows, most)| rows >= most) && !self.is_unchecked {
+        if self.rows.zip(self.chunk_rows).is_some_and(|(rows, most)| rows >= most) && !self.puts_off_commit {
             self.commit();
         }
         self.begin();
@@ -136,7 +136,6 @@ impl Script {
         self.require(&[]);
         _ = writeln!(self.out, "SET foreign_key_checks = {};", u8::from(checks));
         self.require(&[format!("@@foreign_key_checks = {}", u8::from(checks))]);
-        self.is_unchecked = !checks;
     }
 
     fn assert_success(&mut self) {

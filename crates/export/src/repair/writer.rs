@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use super::buckets::{Entry, entries};
 use super::claims::{Claims, KeyEffects};
 use super::merge::{Action, RowHistory};
-use super::order::{Order, Turn, WaitingRow};
+use super::order::{Order, Turn, WaitingRow, WayOut};
 use super::plan::RowNote;
 use super::request::RepairRequest;
 use super::script::Script;
@@ -178,18 +178,27 @@ impl<'a> Writer<'a> {
 
     /// Rows that trade unique values are deleted and inserted again. Foreign keys are off for that, and for rows
     /// that refer to each other, and are checked by the script afterwards.
-    fn write_circles(&mut self, rows: &[(WaitingRow, bool)]) -> Result<()> {
+    fn write_circles(&mut self, rows: &[(WaitingRow, WayOut)]) -> Result<()> {
+        self.script.puts_off_commit = true;
         if !self.lists_moved {
             self.script.check_foreign_keys(false);
         }
         for phase in [Action::Delete, Action::Update, Action::Insert] {
-            for (waiting, is_displaced) in rows {
+            for (waiting, way) in rows.iter().filter(|(_, way)| *way != WayOut::Cascading) {
                 self.with_row(waiting, |writer, row| {
-                    let moves = row.action() == Action::Update && *is_displaced && !writer.lists_moved;
+                    let moves = row.action() == Action::Update
+                        && *way == WayOut::InsertedAgain
+                        && !writer.lists_moved;
                     let has_turn = if moves { phase != Action::Update } else { phase == row.action() };
                     if has_turn { writer.write(row, phase, false) } else { Ok(()) }
                 })?;
             }
+        }
+        if !self.lists_moved {
+            self.script.check_foreign_keys(true);
+        }
+        for (waiting, _) in rows.iter().filter(|(_, way)| *way == WayOut::Cascading) {
+            self.with_row(waiting, |writer, row| writer.write(row, row.action(), true))?;
         }
         for (waiting, _) in rows {
             self.with_row(waiting, |writer, row| {
@@ -204,9 +213,6 @@ impl<'a> Writer<'a> {
                 }
                 writer.count(row)
             })?;
-        }
-        if !self.lists_moved {
-            self.script.check_foreign_keys(true);
         }
         Ok(())
     }
