@@ -5,7 +5,7 @@ use binlogscope_export::{RepairRequest, repair};
 use binlogscope_log::{Filter, MemoryHost, SortKey, open};
 use binlogscope_reports::events::{EventRequest, EventsRequest, event, events};
 use binlogscope_reports::list::{ListRequest, list};
-use binlogscope_reports::{ddl, sizes, summary, timeline};
+use binlogscope_reports::{ddl, sizes, summary, timeline, workload};
 use binlogscope_text::Result;
 
 async fn analyze(host: MemoryHost) -> Result<String> {
@@ -16,7 +16,9 @@ async fn analyze(host: MemoryHost) -> Result<String> {
     ddl::ddl_page(log, &Default::default())?;
 
     let longest =
-        list(log, &ListRequest { sort: SortKey::Duration, descending: true, ..Default::default() })?;
+        list(log, &host, &ListRequest { sort: SortKey::Duration, descending: true, statements: Some(true), ..Default::default() }).await?;
+    let workload = workload::workload(log, &host, &Default::default()).await?;
+    assert_eq!(workload.parts.iter().map(|part| part.bytes).sum::<i64>(), workload.bytes as i64);
     for transaction in longest.transactions.iter().take(2).map(|transaction| transaction.id) {
         let page = events(log, &host, &EventsRequest { transaction, ..Default::default() }).await?;
         for index in 0..page.total.min(4) as usize {
@@ -26,7 +28,7 @@ async fn analyze(host: MemoryHost) -> Result<String> {
         _ = repair(log, &host, &RepairRequest { filter, ..Default::default() }).await;
     }
     let scripts = crc32fast::hash(&host.take_written());
-    Ok(serde_json::json!([longest, summary.tables, summary.problems, scripts]).to_string())
+    Ok(serde_json::json!([longest, summary.tables, summary.problems, scripts, workload.parts]).to_string())
 }
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {

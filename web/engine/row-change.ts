@@ -18,4 +18,9 @@ export interface RowChange {
   /** Microseconds since 1970. */
   time: number;
   gtid: string | null;
+  file: string;
+  /** The connection that ran it. */
+  threadId: number | null;
+  /** The statement that caused it, where the server logs that. Cut after 1 KiB, with an ellipsis. */
+  statement: string | null;
 }

@@ -22,6 +22,11 @@ pub fn by_name<T: DeserializeOwned>(text: &str) -> Result<T, value::Error> {
         .or_else(|_: value::Error| T::deserialize(text.to_lowercase().into_deserializer()))
 }
 
+/// Times are read after the flags, since one of those gives their zone.
+pub fn typed_time(text: &Option<String>) -> Result<Option<u64>> {
+    text.as_deref().map(parse_time).transpose()
+}
+
 fn gtid_set(text: &str) -> Result<String, &'static str> {
     text.parse::<GtidSet>().map(|_| text.into()).map_err(|error| error.kind().remedy())
 }
@@ -38,12 +43,12 @@ pub struct FilterArgs {
     /// Transactions that start before this offset of the last file
     #[arg(long, value_name = "OFFSET", value_parser = parsed_by(parse_count))]
     stop_position: Option<u64>,
-    /// Committed at or after this time; UTC unless it has an offset
-    #[arg(long, value_name = "TIME", value_parser = parsed_by(parse_time))]
-    start_datetime: Option<u64>,
+    /// Committed at or after this time; in --time-zone unless it has an offset
+    #[arg(long, value_name = "TIME")]
+    start_datetime: Option<String>,
     /// Committed before this time
-    #[arg(long, value_name = "TIME", value_parser = parsed_by(parse_time))]
-    stop_datetime: Option<u64>,
+    #[arg(long, value_name = "TIME")]
+    stop_datetime: Option<String>,
     /// Only these GTIDs
     #[arg(long, value_name = "SET", value_parser = gtid_set)]
     include_gtids: Option<String>,
@@ -53,6 +58,12 @@ pub struct FilterArgs {
     /// Transactions of the connection with this id
     #[arg(long, value_name = "ID")]
     thread_id: Option<u32>,
+    /// Transactions from the server with this id
+    #[arg(long, value_name = "ID")]
+    server_id: Option<u32>,
+    /// Transactions with a statement that has this text, whatever its letter case and spacing
+    #[arg(long, value_name = "TEXT")]
+    pub statement: Option<String>,
     /// Changes to this database; may be repeated
     #[arg(long, short, value_name = "NAME")]
     database: Vec<String>,
@@ -78,20 +89,27 @@ impl FilterArgs {
         *self == Self::default()
     }
 
+    pub fn times(&self) -> Result<[Option<u64>; 2]> {
+        Ok([typed_time(&self.start_datetime)?, typed_time(&self.stop_datetime)?])
+    }
+
     pub fn to_filter(&self, log: &Log) -> Result<Filter> {
         fn listed<T: Clone>(list: &[T]) -> Option<Vec<T>> {
             (!list.is_empty()).then(|| list.to_vec())
         }
         let size =
             SizeRange { metric: self.size_in.unwrap_or_default(), min: self.min_size, max: self.max_size };
+        let [start_time, stop_time] = self.times()?;
         Ok(Filter {
-            start_time: self.start_datetime,
-            stop_time: self.stop_datetime,
+            start_time,
+            stop_time,
             start_position: self.start_position,
             stop_position: self.stop_position,
             include_gtids: self.include_gtids.clone(),
             exclude_gtids: self.exclude_gtids.clone(),
             thread_id: self.thread_id,
+            server_id: self.server_id,
+            statement: self.statement.clone(),
             databases: listed(&self.database),
             tables: listed(&self.table),
             operations: listed(&self.operation),

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use binlogscope_log::{Filter, Log, SchemaTime, open};
+use binlogscope_log::{Filter, Log, SchemaTime, find_statements, open};
 use binlogscope_reports::filter_warnings::filter_warnings;
 use binlogscope_text::Result;
 
@@ -43,19 +43,29 @@ impl Input {
 
     /// Opens the log for a command that needs only the index.
     pub async fn open_index(&self) -> Result<Opened> {
-        self.open_with(NativeHost::new(&self.files, &self.schema, self.workers, false)?).await
+        self.open_with(NativeHost::new(
+            &self.files,
+            &self.schema,
+            self.workers,
+            self.filter.statement.is_some(),
+        )?)
+        .await
     }
 
     async fn open_with(&self, host: NativeHost) -> Result<Opened> {
+        // A mistyped time is told at once, and not after a long read.
+        self.filter.times()?;
         let mut log = open(&host, self.schema_time, &|_| ()).await?;
         for file in &mut log.files {
             file.path = host.path(file.source).map(|path| path.to_string_lossy().into_owned());
         }
+        let filter = self.filter.to_filter(&log)?;
+        find_statements(&log, &host, &filter).await?;
         host.hide_progress();
         if let Some(problem) = log.problems.first() {
             host.end_closed_pipe_with(problem.clone().into());
         }
-        Ok(Opened { filter: self.filter.to_filter(&log)?, host, log })
+        Ok(Opened { filter, host, log })
     }
 }
 

@@ -2,32 +2,39 @@
 
 mod commands;
 mod filter;
+mod findings;
 mod host;
 mod input;
 mod terminal;
+mod zone;
 
 use std::process::ExitCode;
 
-use binlogscope_text::{Error, Result};
+use binlogscope_text::{Error, Result, set_time_zone};
 use clap::{Parser, Subcommand};
 
-use commands::{recovery, reorder, repair, replication, rows, slice, sql, summary, transactions};
+use commands::{recovery, reorder, repair, replication, rows, slice, sql, summary, transactions, workload};
 
 /// See what a MySQL or MariaDB binary log holds, and what it does downstream.
 #[derive(Parser)]
 #[command(
     version,
-    after_help = "Exit status: 0 for a sound log, 1 for a damaged or unreadable one, 2 for wrong usage."
+    after_help = "Exit status: 0 for a sound log, 1 for a damaged or unreadable one, 2 for wrong usage, 3 for --fail-on."
 )]
 struct Cli {
     #[command(subcommand)]
     command: Command,
+    /// The zone of typed and printed times: Europe/Berlin, +05:30 or local. Row values stay in UTC [default: UTC]
+    #[arg(long, global = true, value_name = "ZONE", allow_hyphen_values = true, value_parser = zone::parse_zone)]
+    time_zone: Option<(jiff::tz::TimeZone, String)>,
 }
 
 #[derive(Subcommand)]
 enum Command {
     /// Show findings, totals, throughput, sizes and tables
     Summary(summary::Args),
+    /// Show where the bytes go, who wrote them, and what grew; with the findings that need values
+    Workload(Box<workload::Args>),
     /// List transactions
     Transactions(transactions::Args),
     /// List row changes with their values
@@ -56,6 +63,7 @@ enum Model {
 async fn run(command: Command) -> Result<ExitCode, Error> {
     match command {
         Command::Summary(args) => summary::run(args).await,
+        Command::Workload(args) => workload::run(*args).await,
         Command::Transactions(args) => transactions::run(args).await,
         Command::Rows(args) => rows::run(args).await,
         Command::Repair(args) => repair::run(args).await,
@@ -69,7 +77,9 @@ async fn run(command: Command) -> Result<ExitCode, Error> {
 
 fn main() -> ExitCode {
     const WRONG_USAGE: u8 = 2;
-    pollster::block_on(run(Cli::parse().command)).unwrap_or_else(|error| {
+    let Cli { command, time_zone } = Cli::parse();
+    time_zone.into_iter().for_each(|(zone, name)| set_time_zone(zone, name));
+    pollster::block_on(run(command)).unwrap_or_else(|error| {
         // The reader of the output has gone, as `head` does.
         if error.code == Error::CANCELLED {
             return ExitCode::SUCCESS;

@@ -3,7 +3,7 @@
 use std::fmt::Write as _;
 use std::io::Write as _;
 
-use binlogscope_log::Problem;
+use binlogscope_log::{Log, Problem};
 use binlogscope_text::{Action, Error, is_control_or_bidi};
 use comfy_table::{CellAlignment, presets};
 
@@ -81,4 +81,13 @@ pub fn complain_of(label: &str, problem: &Problem) {
         let _ = write!(problem.message, "; offsets {start} to {end} are left out");
     }
     complain(label, &problem.into());
+}
+
+/// Where a transaction starts, as `--at` takes it.
+pub fn position(log: &Log, id: usize) -> String {
+    let start = log.record(id).start;
+    match log.files.as_slice() {
+        [_] => start.offset.to_string(),
+        files => format!("{}:{}", files[start.file].name, start.offset),
+    }
 }

@@ -60,7 +60,8 @@ pub use decoder::{Decoder, Items};
 pub use error::{Error, ErrorKind};
 pub use event::{
     Cell, Cells, Event, EventData, EventType, Format, FormatDescription, Group, GtidEvent, Header, Image,
-    Operation, Payload, Query, QueryKind, Row, Rows, Session, TableMap, UserValue, Variable, XaId, XaPrepare,
+    Operation, Payload, Query, QueryKind, Row, Rows, Session, StatementStart, TableMap, UserValue, Variable,
+    XaId, XaPrepare,
 };
 pub use gtid::{Gtid, GtidSource, Tag};
 pub use gtid_set::GtidSet;

@@ -17,3 +17,6 @@ pub const MAX_TABLES: usize = 1_000_000;
 
 /// The most labels of an ENUM or SET column. The server stops at 65,535.
 pub const MAX_LABELS: usize = 1 << 16;
+
+/// How much of a statement [`Event::statement`](crate::Event::statement) gives. Each of its rows may repeat it.
+pub const KEPT_STATEMENT_BYTES: usize = 1024;

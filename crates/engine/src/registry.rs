@@ -1,13 +1,15 @@
 //! The one list of requests.
 
 use binlogscope_export::{ExportReport, ExportRequest, RepairPlan, RepairRequest, RowsTask, SqlTask};
-use binlogscope_log::{Filter, Host, IndexTask, Log, Profile, Request, Task};
+use binlogscope_log::{
+    Filter, Host, IndexTask, Log, Profile, Request, StatementSearchTask, Task, find_statements,
+};
 use binlogscope_reports::replication::{
     LagRequest, ReplicationReport as Report, ReplicationRequest as Model,
 };
 use binlogscope_reports::*;
 use binlogscope_rows::follow::FollowTask;
-use binlogscope_rows::{SearchRequest, SearchResult, SearchTask};
+use binlogscope_rows::{DigestTask, SearchRequest, SearchResult, SearchTask};
 use binlogscope_simulate::replication::*;
 use binlogscope_text::{Error, Result};
 use ts_rs::TS;
@@ -32,6 +34,9 @@ macro_rules! requests {
             #[allow(unused_variables)]
             pub async fn $name($log: &Log, $host: &impl Host, $input: &$Input) -> Result<$Output> {
                 input::check($input)?;
+                if let Some(filter) = $input.filter() {
+                    find_statements($log, $host, filter).await?;
+                }
                 $answer
             }
         )*
@@ -50,6 +55,7 @@ macro_rules! requests {
 
         pub fn visit(visitor: &mut impl Visitor) {
             visitor.task::<IndexTask>();
+            visitor.task::<StatementSearchTask>();
             $(visitor.request::<$Input, $Output>(stringify!($name)); $(visitor.task::<$Task>();)*)*
         }
     };
@@ -62,12 +68,15 @@ requests! {
     summary(Filter) -> summary::Summary = summary::summary(log, input);
     timeline(timeline::TimelineRequest) -> timeline::Timeline = timeline::timeline(log, input);
     sizes(sizes::SizesRequest) -> sizes::Sizes = sizes::sizes(log, input);
-    list(list::ListRequest) -> list::TransactionPage = list::list(log, input);
+    list(list::ListRequest) -> list::TransactionPage = list::list(log, host, input).await, DigestTask;
     locate(locate::LocateRequest) -> locate::Located = locate::locate(log, input);
     ddl(ddl::DdlRequest) -> ddl::DdlPage = ddl::ddl_page(log, input);
     events(events::EventsRequest) -> events::EventPage = events::events(log, host, input).await;
     event(events::EventRequest) -> events::EventDetail = events::event(log, host, input).await;
     profile(()) -> Profile = Ok(log.profile);
+
+    workload(Filter) -> workload::Workload = workload::workload(log, host, input).await, workload::WorkloadTask;
+    compare(workload::CompareRequest) -> workload::Comparison = Ok(workload::compare(input));
 
     row_page(row_page::RowPageRequest) -> row_page::RowPage = row_page::row_page(log, host, input).await;
     search(SearchRequest) -> SearchResult = rows::search(log, host, input).await, SearchTask;

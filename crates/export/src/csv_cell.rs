@@ -1,6 +1,6 @@
 //! CSV that a spreadsheet shows as it is.
 
-use binlogscope_text::{Error, Result};
+use binlogscope_text::{Error, Result, time_zone_name};
 
 /// Spreadsheets take a file without it for one in the system's code page.
 pub(crate) const BYTE_ORDER_MARK: &[u8] = "\u{FEFF}".as_bytes();
@@ -28,6 +28,13 @@ pub(crate) fn write_inert(text: &str, out: &mut String) {
             out.push(character);
         }
     }
+}
+
+pub(crate) const TIME_HEADING: &str = "time";
+
+/// The heading of the time names its zone.
+pub(crate) fn heading(name: &str) -> String {
+    if name == TIME_HEADING { format!("{name} ({})", time_zone_name()) } else { name.into() }
 }
 
 /// Appends one record, each field made inert.

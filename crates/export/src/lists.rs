@@ -1,10 +1,11 @@
-//! Transactions and tables, from the index alone.
+//! Lists of transactions and of tables.
 
 use binlogscope_log::{Host, Log, TableSummary, Transaction, table_summaries};
+use binlogscope_rows::tell_transactions;
 use binlogscope_text::{Result, format_time, write_json};
 use serde::Serialize;
 
-use crate::csv_cell::{BYTE_ORDER_MARK, write_record, writer};
+use crate::csv_cell::{BYTE_ORDER_MARK, TIME_HEADING, heading, write_record, writer};
 use crate::request::{ExportFormat, ExportRequest};
 
 const ENTRIES_PER_WRITE: usize = 2048;
@@ -20,7 +21,7 @@ impl Entry for Transaction {
         "id",
         "file",
         "gtid",
-        "time (UTC)",
+        TIME_HEADING,
         "offset",
         "bytes",
         "uncompressedBytes",
@@ -29,6 +30,11 @@ impl Entry for Transaction {
         "durationMicros",
         "traits",
         "tables",
+        "threadId",
+        "serverId",
+        "user",
+        "statement",
+        "description",
     ];
 
     fn fields(&self) -> Vec<String> {
@@ -45,6 +51,13 @@ impl Entry for Transaction {
         fields.extend(numbers.map(|number| number.to_string()));
         fields.push(traits.collect::<Vec<_>>().join(" ").replace('"', ""));
         fields.push(tables.collect::<Vec<_>>().join(" "));
+        fields.extend([
+            self.thread_id.map(|id| id.to_string()).unwrap_or_default(),
+            self.server_id.to_string(),
+        ]);
+        fields.extend(
+            [&self.user, &self.statement, &self.description].map(|text| text.clone().unwrap_or_default()),
+        );
         fields
     }
 }
@@ -64,36 +77,38 @@ impl Entry for TableSummary {
 pub(crate) async fn write(log: &Log, host: &impl Host, request: &ExportRequest) -> Result<()> {
     let csv = matches!(request.format, ExportFormat::TransactionsCsv | ExportFormat::TablesCsv);
     if matches!(request.format, ExportFormat::TablesJson | ExportFormat::TablesCsv) {
-        let tables = table_summaries(log, &request.filter)?;
-        return write_entries(host, csv, tables.len(), tables.into_iter()).await;
+        return host.write(&lines(csv, true, &table_summaries(log, &request.filter)?)?).await;
     }
     let selection = log.select(&request.filter)?;
-    write_entries(host, csv, selection.len(), selection.ids().map(|id| Transaction::of(log, id))).await
+    let (mut ids, mut done) = (selection.ids(), 0);
+    loop {
+        let mut page: Vec<_> =
+            ids.by_ref().take(ENTRIES_PER_WRITE).map(|id| Transaction::of(log, id)).collect();
+        if request.statements == Some(true) {
+            tell_transactions(log, host, &mut page).await?;
+        }
+        host.write(&lines(csv, done == 0, &page)?).await?;
+        done += page.len();
+        if done == selection.len() {
+            return Ok(());
+        }
+        host.progress(done as u64, selection.len() as u64).await?;
+    }
 }
 
-async fn write_entries<E: Entry>(
-    host: &impl Host,
-    csv: bool,
-    total: usize,
-    entries: impl Iterator<Item = E>,
-) -> Result<()> {
+fn lines<E: Entry>(csv: bool, are_first: bool, entries: &[E]) -> Result<Vec<u8>> {
     let mut out = Vec::new();
-    if csv {
+    if csv && are_first {
         out.extend_from_slice(BYTE_ORDER_MARK);
-        write_record(E::HEADINGS, &mut writer(&mut out))?;
+        write_record(E::HEADINGS.iter().map(|name| heading(name)), &mut writer(&mut out))?;
     }
-    for (done, entry) in (1..).zip(entries) {
+    for entry in entries {
         if csv {
             write_record(entry.fields(), &mut writer(&mut out))?;
         } else {
-            write_json(&entry, &mut out);
+            write_json(entry, &mut out);
             out.push(b'\n');
         }
-        if done % ENTRIES_PER_WRITE == 0 {
-            host.write(&out).await?;
-            out.clear();
-            host.progress(done as u64, total as u64).await?;
-        }
     }
-    host.write(&out).await
+    Ok(out)
 }

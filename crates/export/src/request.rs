@@ -35,6 +35,8 @@ pub struct ExportRequest {
     pub batch: Option<bool>,
     /// The most bytes in a joined statement; 1 MiB unless given.
     pub packet_bytes: Option<u64>,
+    /// Add the connection and the statement to rows as CSV or text, and the statement to transactions.
+    pub statements: Option<bool>,
 }
 
 impl ExportRequest {
@@ -44,6 +46,10 @@ impl ExportRequest {
 }
 
 impl Request for ExportRequest {
+    fn filter(&self) -> Option<&Filter> {
+        Some(&self.filter)
+    }
+
     fn bounds(&self) -> Vec<Bound> {
         vec![Bound("packetBytes", self.packet_bytes() as f64, 1.0..=Bound::LARGEST)]
     }

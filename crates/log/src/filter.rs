@@ -9,7 +9,6 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use crate::index::Metric;
-use crate::request::Request;
 
 /// A kind of change.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
@@ -66,6 +65,10 @@ pub struct Filter {
     pub size: Option<SizeRange>,
     /// Run by the connection with this id, where the log says which it was.
     pub thread_id: Option<u32>,
+    /// From the server with this id.
+    pub server_id: Option<u32>,
+    /// With a statement that has this text, whatever its letter case, spacing and backticks.
+    pub statement: Option<String>,
     /// Only the transaction with this id.
     pub transaction: Option<usize>,
 }
@@ -144,5 +147,3 @@ impl Filter {
         text.as_ref().map(parse).transpose()
     }
 }
-
-impl Request for Filter {}

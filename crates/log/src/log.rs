@@ -53,6 +53,8 @@ pub struct Log {
     pub(crate) all_tables: OnceCell<Vec<(TableChanges, usize)>>,
     /// The latest filters with their answers, since every view asks with the same few.
     selections: RefCell<Vec<(Filter, Rc<Selection>)>>,
+    /// For the latest texts that filters have sought in statements, the transactions that have them.
+    pub(crate) statement_matches: RefCell<Vec<(String, Selection)>>,
     /// The ranks around the last sorted page, so that scrolling needs no pass over the index.
     sorted: RefCell<Option<(Order, Window)>>,
 }
@@ -109,6 +111,18 @@ impl Log {
         self.index.table_changes.of(id)
     }
 
+    /// As [`table_changes`](Self::table_changes) for each selected transaction, and faster.
+    #[inline]
+    pub fn visit_table_changes(&self, selection: &Selection, mut visit: impl FnMut(usize, TableChanges)) {
+        let mut scan = self.index.table_changes.scan();
+        selection.ids().for_each(|id| scan.places(id).for_each(|at| visit(id, scan.get(at))));
+    }
+
+    /// A transaction's first DDL statement.
+    pub fn ddl_in(&self, id: usize) -> Option<&Ddl> {
+        self.ddl.get(self.ddl.partition_point(|ddl| ddl.transaction < id)).filter(|ddl| ddl.transaction == id)
+    }
+
     /// Where a transaction's last event ends. In relay logs that may be a later file.
     pub fn end(&self, id: usize) -> Position {
         self.index.end(id)
@@ -148,6 +162,13 @@ impl Log {
             return Ok(selection.clone());
         }
         let mut selection = by_transaction(&self.index, self.files.len().saturating_sub(1), filter)?;
+        if let Some(text) = &filter.statement {
+            let matches = self.statement_matches.borrow();
+            let unsought =
+                || Error::bad_request("this request takes no statement", "Leave it out of the filter.");
+            let (_, found) = matches.iter().find(|(known, _)| known == text).ok_or_else(unsought)?;
+            selection.retain(|id| found.contains(id));
+        }
         if !filter.keeps_transactions_whole() {
             let ddl: Vec<usize> = self.ddl_of(filter).map(|ddl| ddl.transaction).collect();
             retain_by_changes(&self.index, &self.maps, &ddl, &mut selection, filter);

@@ -4,6 +4,7 @@ use std::ops::{Range, RangeInclusive};
 
 use binlogscope_text::{Error, Result};
 
+use crate::filter::Filter;
 use crate::limits::MAX_PAGE;
 
 /// The input of a request. The engine checks it before anything runs.
@@ -13,9 +14,20 @@ pub trait Request {
         Vec::new()
     }
 
+    /// What chooses its transactions. The engine first reads what the index cannot tell of that.
+    fn filter(&self) -> Option<&Filter> {
+        None
+    }
+
     /// Any other rule.
     fn check(&self) -> Result<()> {
         Ok(())
+    }
+}
+
+impl Request for Filter {
+    fn filter(&self) -> Option<&Filter> {
+        Some(self)
     }
 }
 

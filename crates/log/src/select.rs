@@ -53,6 +53,10 @@ pub(crate) fn by_transaction(index: &Index, last_file: usize, filter: &Filter) -
         let mut scan = index.thread_id.scan();
         selection.retain(|id| scan.get_optional(id) == Some(thread_id.into()));
     }
+    if let Some(server_id) = filter.server_id {
+        let mut scan = index.server_id.scan();
+        selection.retain(|id| scan.get(id) == u64::from(server_id));
+    }
     if let Some(set) = Filter::gtids(&filter.include_gtids)? {
         retain_by_gtid(index, &mut selection, &set, true);
     }

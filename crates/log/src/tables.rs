@@ -44,14 +44,11 @@ pub fn table_summaries(log: &Log, filter: &Filter) -> Result<Vec<TableSummary>> 
 /// Each table's changes and its number of transactions, at the place of its first map.
 fn sums(log: &Log, selection: &Selection) -> Vec<(TableChanges, usize)> {
     let mut sums = vec![(TableChanges::default(), 0); log.maps.len()];
-    let (mut last_counted, mut scan) = (vec![usize::MAX; log.maps.len()], log.index.table_changes.scan());
-    for id in selection.ids() {
-        for at in scan.places(id) {
-            let changes = scan.get(at);
-            let table = log.table_of_map[changes.map as usize] as usize;
-            sums[table].0.add(&changes);
-            sums[table].1 += usize::from(std::mem::replace(&mut last_counted[table], id) != id);
-        }
-    }
+    let mut last_counted = vec![usize::MAX; log.maps.len()];
+    log.visit_table_changes(selection, |id, changes| {
+        let table = log.table_of_map[changes.map as usize] as usize;
+        sums[table].0.add(&changes);
+        sums[table].1 += usize::from(std::mem::replace(&mut last_counted[table], id) != id);
+    });
     sums
 }

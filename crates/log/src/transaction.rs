@@ -31,6 +31,12 @@ pub struct Transaction {
     /// The same, with whatever is compressed counted at its inflated size.
     pub uncompressed_bytes: u64,
     pub gtid: Option<String>,
+    /// The connection that ran it. MariaDB before 11.5 logs none for row changes.
+    pub thread_id: Option<u32>,
+    /// The server where it originated.
+    pub server_id: u32,
+    /// `name@host`, which only statements about accounts and definers log.
+    pub user: Option<String>,
     pub rows: u64,
     /// When it committed, in microseconds since 1970.
     pub time: u64,
@@ -39,6 +45,14 @@ pub struct Transaction {
     pub events: u64,
     pub traits: Vec<Flag>,
     pub tables: Vec<TransactionTable>,
+    /// Only on request, as is the next, and where it is logged: its first statement, cut after 1 KiB.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub statement: Option<String>,
+    /// Its changes as its rows tell them, such as `shop.products: set price to 0 in 240 rows`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub description: Option<String>,
 }
 
 impl Transaction {
@@ -70,12 +84,17 @@ impl Transaction {
             bytes: record.bytes,
             uncompressed_bytes: record.uncompressed_bytes,
             gtid: record.gtid.map(|gtid| gtid.to_string()),
+            thread_id: record.thread_id,
+            server_id: record.server_id,
+            user: log.ddl_in(id).and_then(|ddl| ddl.user.clone()),
             rows: record.rows,
             time: record.time,
             duration_micros: record.duration_micros,
             events: record.events,
             traits: record.flags.iter().collect(),
             tables: tables.collect(),
+            statement: None,
+            description: None,
         }
     }
 }

@@ -13,7 +13,11 @@ pub struct DdlRequest {
     pub count: Option<usize>,
 }
 
-impl Request for DdlRequest {}
+impl Request for DdlRequest {
+    fn filter(&self) -> Option<&Filter> {
+        Some(&self.filter)
+    }
+}
 
 #[derive(Clone, Debug, Serialize, TS)]
 pub struct DdlStatement {

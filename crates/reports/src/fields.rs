@@ -4,7 +4,7 @@ use std::fmt::Display;
 
 use binlogscope_decode::value::statement_text;
 use binlogscope_decode::{Column, Event, EventData, EventType, GtidEvent, Query, Rows, TableMap, Variable};
-use binlogscope_text::{Result, format_time};
+use binlogscope_text::{Result, format_zoned_time};
 use serde::Serialize;
 use ts_rs::TS;
 
@@ -47,7 +47,7 @@ pub(crate) fn event_name(kind: EventType) -> String {
 pub(crate) fn fields(event: &Event) -> Result<Vec<EventField>> {
     let (header, mut fields) = (event.header, Fields::default());
     fields.add("Type", &format_args!("{} ({})", event_name(header.kind), header.kind.0));
-    fields.add("Time", &format_args!("{} UTC", format_time(u64::from(header.seconds) * 1_000_000)));
+    fields.add("Time", &format_zoned_time(u64::from(header.seconds) * 1_000_000));
     fields.add("Server id", &header.server_id);
     fields.add("Length", &header.length);
     fields.add("end_log_pos", &header.end_position);
@@ -84,14 +84,13 @@ pub(crate) fn fields(event: &Event) -> Result<Vec<EventField>> {
 }
 
 fn gtid_fields(event: &GtidEvent, fields: &mut Fields) {
-    let utc = |time: u64| format!("{} UTC", format_time(time));
     fields.add("GTID", &event.gtid.map_or("anonymous".into(), |gtid| gtid.to_string()));
     fields.add("GTID flags", &format_args!("{:#04x}", event.flags));
     fields.add_if_logged("last_committed", event.last_committed);
     fields.add_if_logged("sequence_number", event.sequence_number);
     fields.add_if_logged("Commit id", event.commit_id);
-    fields.add_if_logged("Immediate commit time", event.immediate_commit_time.map(utc));
-    fields.add_if_logged("Original commit time", event.original_commit_time.map(utc));
+    fields.add_if_logged("Immediate commit time", event.immediate_commit_time.map(format_zoned_time));
+    fields.add_if_logged("Original commit time", event.original_commit_time.map(format_zoned_time));
     fields.add_if_logged("Transaction length", event.transaction_length);
 }
 

@@ -15,3 +15,4 @@ pub mod row_page;
 pub mod sizes;
 pub mod summary;
 pub mod timeline;
+pub mod workload;

@@ -1,6 +1,7 @@
 //! Transactions as the user sees them, a sorted page at a time.
 
-use binlogscope_log::{Filter, Log, Request, SortKey, Transaction, page};
+use binlogscope_log::{Filter, Host, Log, Request, SortKey, Transaction, page};
+use binlogscope_rows::tell_transactions;
 use binlogscope_text::Result;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
@@ -16,6 +17,9 @@ pub struct ListRequest {
     /// 100 unless given.
     #[ts(optional)]
     pub count: Option<usize>,
+    /// Read the page's transactions again, for their `statement` and `description`.
+    #[ts(optional)]
+    pub statements: Option<bool>,
 }
 
 #[derive(Clone, Debug, Serialize, TS)]
@@ -25,11 +29,19 @@ pub struct TransactionPage {
     pub transactions: Vec<Transaction>,
 }
 
-impl Request for ListRequest {}
+impl Request for ListRequest {
+    fn filter(&self) -> Option<&Filter> {
+        Some(&self.filter)
+    }
+}
 
-pub fn list(log: &Log, request: &ListRequest) -> Result<TransactionPage> {
+pub async fn list(log: &Log, host: &impl Host, request: &ListRequest) -> Result<TransactionPage> {
     let total = log.select(&request.filter)?.len();
     let order = (request.filter.clone(), request.sort, request.descending);
     let ids = log.ranked(order, page(request.start, request.count, total))?;
-    Ok(TransactionPage { total, transactions: ids.into_iter().map(|id| Transaction::of(log, id)).collect() })
+    let mut transactions: Vec<_> = ids.into_iter().map(|id| Transaction::of(log, id)).collect();
+    if request.statements == Some(true) {
+        tell_transactions(log, host, &mut transactions).await?;
+    }
+    Ok(TransactionPage { total, transactions })
 }

@@ -18,7 +18,11 @@ pub struct LocateRequest {
     pub descending: bool,
 }
 
-impl Request for LocateRequest {}
+impl Request for LocateRequest {
+    fn filter(&self) -> Option<&Filter> {
+        Some(&self.filter)
+    }
+}
 
 #[derive(Clone, Debug, Serialize, TS)]
 pub struct Located {

@@ -24,6 +24,10 @@ pub struct SizesRequest {
 }
 
 impl Request for SizesRequest {
+    fn filter(&self) -> Option<&Filter> {
+        Some(&self.filter)
+    }
+
     fn bounds(&self) -> Vec<Bound> {
         vec![Bound("buckets", bucket_count(self.buckets) as f64, 1.0..=Bound::LARGEST)]
     }

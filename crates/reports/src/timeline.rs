@@ -18,6 +18,10 @@ pub struct TimelineRequest {
 }
 
 impl Request for TimelineRequest {
+    fn filter(&self) -> Option<&Filter> {
+        Some(&self.filter)
+    }
+
     fn bounds(&self) -> Vec<Bound> {
         vec![Bound("buckets", bucket_count(self.buckets) as f64, 1.0..=Bound::LARGEST)]
     }

@@ -24,6 +24,10 @@ pub struct SearchRequest {
 }
 
 impl Request for SearchRequest {
+    fn filter(&self) -> Option<&Filter> {
+        Some(&self.filter)
+    }
+
     fn check(&self) -> Result<()> {
         self.search.check()
     }

@@ -19,6 +19,8 @@ pub struct Ddl {
     pub sql_mode: u64,
     pub server_collation: Option<u16>,
     pub thread_id: u32,
+    /// `name@host`, where it is logged.
+    pub user: Option<String>,
     /// Whether it may be about a temporary table.
     pub is_thread_specific: bool,
     /// Whether it is known to have changed something.
@@ -51,6 +53,8 @@ impl Ddl {
             sql_mode: sql_mode(event, &session).0,
             server_collation: session.server_collation,
             thread_id: query.thread_id,
+            user: (session.invoker.filter(|(name, _)| !name.is_empty()))
+                .map(|(name, host)| String::from_utf8_lossy(&[name, host].join(&b'@')).into_owned()),
             is_thread_specific: event.header.flags & Header::THREAD_SPECIFIC != 0,
             has_xid: session.has_xid,
         }

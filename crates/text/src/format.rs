@@ -2,21 +2,32 @@
 //! rules in `web/app/format/numbers.ts`, and both are held against `tests/fixtures/figures.json`.
 
 use jiff::Timestamp;
-use jiff::tz::Offset;
 
-/// `2024-02-29 13:45:00`, in UTC, with a fraction if there is one.
+use crate::zone::{offset_at, time_zone_name};
+
+/// `2024-02-29 13:45:00`, in the chosen zone, with a fraction if there is one.
 pub fn format_time(micros: u64) -> String {
     let time = i64::try_from(micros).ok().and_then(|micros| Timestamp::from_microsecond(micros).ok());
     let digits = if micros.is_multiple_of(1_000_000) { 0 } else { 6 };
     time.map_or_else(
         || micros.to_string(),
-        |time| format!("{:.digits$}", Offset::UTC.to_datetime(time)).replace('T', " "),
+        |time| format!("{:.digits$}", offset_at(time).to_datetime(time)).replace('T', " "),
     )
 }
 
 /// As [`format_time`], without the fraction.
 pub fn format_second(micros: u64) -> String {
     format_time(micros - micros % 1_000_000)
+}
+
+/// `2024-02-29 13:45:00.000001 UTC`
+pub fn format_zoned_time(micros: u64) -> String {
+    format!("{} {}", format_time(micros), time_zone_name())
+}
+
+/// `2024-02-29 13:45:00 UTC`
+pub fn format_zoned_second(micros: u64) -> String {
+    format_zoned_time(micros - micros % 1_000_000)
 }
 
 /// `1,234,567`

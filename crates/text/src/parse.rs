@@ -5,6 +5,7 @@ use jiff::fmt::temporal::{Pieces, PiecesOffset};
 use jiff::tz::Offset;
 
 use crate::error::{Error, Result};
+use crate::zone::{time_zone, time_zone_name};
 
 /// Drops the separators of `1,234,567`, `1_234_567` or `1 234 567`. Other uses of them are ambiguous.
 fn without_grouping(number: &str) -> Option<String> {
@@ -46,13 +47,17 @@ pub fn parse_size(text: &str) -> Result<u64> {
     })
 }
 
-/// A time, as microseconds since 1970. It is UTC unless it has an offset.
+/// A time, as microseconds since 1970. It is in the chosen zone unless it has an offset.
 pub fn parse_time(text: &str) -> Result<u64> {
     let trimmed = text.trim().trim_matches(['\'', '"']);
-    let time = parse_epoch(trimmed).or_else(|| parse_calendar(trimmed));
+    let time =
+        parse_epoch(trimmed).map(Ok).or_else(|| parse_calendar(trimmed)).transpose().map_err(|_| {
+            let message =
+                format!("{text:?} is skipped or comes twice in {}, as its clocks change", time_zone_name());
+            Error::bad_request(message, "Give the time with its offset, like 2024-10-27T02:30+02:00.")
+        })?;
     time.and_then(|time| u64::try_from(time.as_microsecond()).ok()).ok_or_else(|| {
-        let remedy =
-            "Write it like 2024-02-29 13:45:00 (UTC), 2024-02-29T14:45+01:00, or as seconds since 1970.";
+        let remedy = "Write it like 2024-02-29 13:45:00, 2024-02-29T14:45+01:00, or as seconds since 1970.";
         Error::bad_request(format!("{text:?} is not a time"), remedy)
     })
 }
@@ -68,8 +73,10 @@ fn parse_epoch(text: &str) -> Option<Timestamp> {
     }
 }
 
-fn parse_calendar(text: &str) -> Option<Timestamp> {
-    let text = text.to_uppercase().replace('/', "-").replace("UTC", "").replace("GMT", "");
+fn parse_calendar(text: &str) -> Option<Result<Timestamp, jiff::Error>> {
+    let text = text.to_uppercase();
+    let zone = time_zone().filter(|_| !text.contains("UTC") && !text.contains("GMT"));
+    let text = text.replace('/', "-").replace("UTC", "").replace("GMT", "");
     let (date, rest) = text.trim_start_matches('#').split_once([' ', 'T']).unwrap_or((&text, ""));
     let mut time = rest.replace(' ', "");
     // mysqlbinlog prints `#240229  9:05:00`.
@@ -82,8 +89,11 @@ fn parse_calendar(text: &str) -> Option<Timestamp> {
     let offset = pieces.offset().as_ref().map_or(Offset::UTC, PiecesOffset::to_numeric_offset);
     let at = pieces.date().to_datetime(pieces.time().unwrap_or_default());
     // A zone name alone says nothing without a zone database.
-    (pieces.time_zone_annotation().is_none() || pieces.offset().is_some())
-        .then(|| offset.to_timestamp(at).ok())?
+    match (zone, pieces.offset(), pieces.time_zone_annotation()) {
+        (_, None, Some(_)) => None,
+        (Some(zone), None, _) => Some(zone.to_ambiguous_timestamp(at).unambiguous()),
+        _ => offset.to_timestamp(at).ok().map(Ok),
+    }
 }
 
 #[cfg(test)]

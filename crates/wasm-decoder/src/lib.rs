@@ -64,7 +64,7 @@ impl StreamDecoder {
         let mut digits = FractionalDigits::default();
         indexer.catalog().note_fractional_digits(&mut digits);
         let reader = Reader::with_fractional_digits(digits);
-        let rows = rows.then(RowLines::default);
+        let rows = rows.then(|| RowLines::new(name));
         let lines = Lines {
             indexer,
             with_events: events,

@@ -9,3 +9,4 @@ pub mod slice;
 pub mod sql;
 pub mod summary;
 pub mod transactions;
+pub mod workload;

@@ -9,7 +9,7 @@ use binlogscope_reports::recovery::{
     XaReport, XaRequest, XaTransaction,
 };
 use binlogscope_text::{
-    Error, Labelled, Result, counted, format_bytes, format_count, format_logged_duration, format_time,
+    Error, Labelled, Result, counted, format_bytes, format_count, format_logged_duration, format_zoned_time,
 };
 use serde::Serialize;
 
@@ -192,7 +192,7 @@ fn restore(point: &RestorePoint) -> String {
     let gtid = point.gtid.as_deref().unwrap_or("a transaction without a GTID");
     line(&point.answer)
         + &facts([
-            ("First one left out", format!("{gtid}, committed {} UTC", format_time(point.time))),
+            ("First one left out", format!("{gtid}, committed {}", format_zoned_time(point.time))),
             ("GTID set there", point.gtid_set.clone()),
             ("To skip it, resume at", point.resume_position.to_string()),
             ("XA left prepared", point.prepared_xids.join("  ")),

@@ -231,9 +231,10 @@ fn runs(heading: &str, runs: &[ReorderRun], label: fn(&ReorderRun) -> String) ->
 }
 
 fn spillers(report: &ReorderReport, recording: &Recording) -> String {
+    let committed = format!("Committed ({})", binlogscope_text::time_zone_name());
     let mut headings = vec![">Txn", ">Size", evicted_heading(&report.run), ">Times"];
     if !report.transactions.is_empty() {
-        headings.extend(["Position", "Committed (UTC)", "GTID"]);
+        headings.extend(["Position", &committed, "GTID"]);
     }
     let row = |(rank, spiller): (usize, &Spiller)| {
         let mut row = vec![spiller.txn.to_string(), format_bytes(spiller.bytes)];

@@ -16,6 +16,9 @@ pub struct Args {
     /// Print a CSV record per row image
     #[arg(long, conflicts_with = "json")]
     csv: bool,
+    /// Add each row's connection and statement, which JSON always has
+    #[arg(long)]
+    statements: bool,
     #[command(flatten)]
     input: Input,
     #[command(flatten)]
@@ -57,7 +60,12 @@ pub async fn run(args: Args) -> Result<ExitCode> {
         (_, true) => ExportFormat::RowsCsv,
         _ => ExportFormat::RowsText,
     };
-    let request = ExportRequest { format, search: args.search.into_search(), ..ExportRequest::default() };
+    let request = ExportRequest {
+        format,
+        search: args.search.into_search(),
+        statements: Some(args.statements),
+        ..ExportRequest::default()
+    };
     write_export(args.input.open().await?, request).await
 }
 

@@ -2,17 +2,20 @@ use std::process::ExitCode;
 
 use binlogscope_engine::registry;
 use binlogscope_log::{Filter, Log, Metric, SortKey};
-use binlogscope_reports::findings::{Finding, Severity};
 use binlogscope_reports::list::ListRequest;
 use binlogscope_reports::sizes::SizesRequest;
 use binlogscope_reports::summary::{FileSummary, Summary};
 use binlogscope_reports::timeline::{Rate, TimelineRequest};
-use binlogscope_text::{Result, format_bytes, format_count, format_decimal, format_share, format_time};
+use binlogscope_text::{
+    Result, format_bytes, format_count, format_decimal, format_share, format_time, format_zoned_time,
+    time_zone_name,
+};
 
-use super::transactions::{position, transaction_table};
+use super::transactions::transaction_table;
+use crate::findings::{FailOn, finding_text};
 use crate::host::NativeHost;
 use crate::input::{Input, Opened};
-use crate::terminal::{inert, table};
+use crate::terminal::table;
 
 const LARGEST_SHOWN: usize = 5;
 const TABLES_SHOWN: usize = 20;
@@ -24,10 +27,13 @@ pub struct Args {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
+    fail_on: FailOn,
+    #[command(flatten)]
     input: Input,
 }
 
 pub async fn run(args: Args) -> Result<ExitCode> {
+    args.fail_on.refuse_value_codes()?;
     let opened = match args.input.open_index().await {
         Ok(opened) => opened,
         // A script gets its object even then, with the cause among the problems.
@@ -45,31 +51,20 @@ pub async fn run(args: Args) -> Result<ExitCode> {
     let summary = registry::summary(log, host, filter).await?;
     if args.json {
         opened.host.print_json(&summary)?;
-        return opened.finish();
+        return Ok(args.fail_on.status(&summary.findings, opened.finish()?));
     }
-    let mut sections: Vec<String> = summary.findings.iter().map(|one| finding(log, one)).collect();
+    let mut sections: Vec<String> = summary.findings.iter().map(|one| finding_text(log, one)).collect();
     sections.extend([files(&summary.files), totals(&summary)]);
     if summary.totals.transactions > 0 {
         sections.extend([throughput(&opened).await?, sizes(&opened).await?, largest(&opened).await?]);
     }
     sections.extend(tables(&summary));
+    sections.push(
+        "No values were read. The command workload finds hot rows, unchanged columns and statements.\n"
+            .into(),
+    );
     opened.host.print(sections.join("\n"))?;
-    opened.finish()
-}
-
-fn finding(log: &Log, finding: &Finding) -> String {
-    let severity = match finding.severity {
-        Severity::Critical => "Critical",
-        Severity::Warning => "Warning",
-        Severity::Info => "Note",
-    };
-    let mut lines = vec![format!("{severity}: {}", finding.title), finding.evidence.clone()];
-    if !finding.transactions.is_empty() {
-        let places: Vec<String> = finding.transactions.iter().map(|&id| position(log, id)).collect();
-        lines.push(format!("At {}", places.join(", ")));
-    }
-    lines.push(finding.advice.clone());
-    lines.iter().map(|line| inert(line)).collect::<Vec<_>>().join("\n  ") + "\n"
+    Ok(args.fail_on.status(&summary.findings, opened.finish()?))
 }
 
 fn files(files: &[FileSummary]) -> String {
@@ -107,7 +102,7 @@ fn totals(summary: &Summary) -> String {
         ));
     }
     if let (Some(start), Some(end)) = (summary.totals.start_time, summary.totals.end_time) {
-        lines.push(("Committed", format!("{} to {} UTC", format_time(start), format_time(end))));
+        lines.push(("Committed", format!("{} to {}", format_time(start), format_zoned_time(end))));
     }
     match summary.gtid_set.char_indices().nth(GTID_SET_CHARACTERS) {
         _ if summary.gtid_set.is_empty() => {}
@@ -130,7 +125,7 @@ async fn throughput(Opened { log, host, filter }: &Opened) -> Result<String> {
         row("Rows", &timeline.rows, format_count),
         row("Bytes", &timeline.bytes, format_bytes),
     ];
-    Ok(table(&["Per second", ">Mean", ">Peak", "Peak at (UTC)"], rows))
+    Ok(table(&["Per second", ">Mean", ">Peak", &format!("Peak at ({})", time_zone_name())], rows))
 }
 
 async fn sizes(Opened { log, host, filter }: &Opened) -> Result<String> {
@@ -152,7 +147,7 @@ async fn largest(Opened { log, host, filter }: &Opened) -> Result<String> {
     let page = registry::list(
         log,
         host,
-        &ListRequest { filter: filter.clone(), sort, descending: true, start: 0, count },
+        &ListRequest { filter: filter.clone(), sort, descending: true, count, ..ListRequest::default() },
     )
     .await?;
     Ok(format!("Largest transactions\n{}", transaction_table(log, &page.transactions)))

@@ -6,11 +6,12 @@ use binlogscope_log::{Flag, Log, SortKey, Transaction};
 use binlogscope_reports::list::ListRequest;
 use binlogscope_text::{
     Labelled, Result, excerpt, format_bytes, format_count, format_logged_duration, format_second,
+    time_zone_name,
 };
 
 use crate::filter::by_name;
 use crate::input::Input;
-use crate::terminal::table;
+use crate::terminal::{position, table};
 
 const TABLES_SHOWN: usize = 3;
 
@@ -25,16 +26,24 @@ pub struct Args {
     /// List at most this many
     #[arg(long, value_name = "COUNT")]
     limit: Option<usize>,
+    /// Read each transaction again, for its first statement and a description of its changes
+    #[arg(long)]
+    statements: bool,
     #[command(flatten)]
     input: Input,
 }
 
 pub async fn run(args: Args) -> Result<ExitCode> {
-    let opened = args.input.open_index().await?;
+    let opened = if args.statements { args.input.open().await? } else { args.input.open_index().await? };
     let sort = args.sort.unwrap_or_default();
     let descending = !matches!(sort, SortKey::Position | SortKey::Time);
-    let mut request =
-        ListRequest { filter: opened.filter.clone(), sort, descending, ..ListRequest::default() };
+    let mut request = ListRequest {
+        filter: opened.filter.clone(),
+        sort,
+        descending,
+        statements: Some(args.statements),
+        ..ListRequest::default()
+    };
     loop {
         request.count = Some(args.limit.map_or(MAX_PAGE, |limit| limit - request.start));
         let page = registry::list(&opened.log, &opened.host, &request).await?.transactions;
@@ -50,21 +59,13 @@ pub async fn run(args: Args) -> Result<ExitCode> {
     }
 }
 
-/// Where a transaction starts, as `--at` takes it.
-pub fn position(log: &Log, id: usize) -> String {
-    let start = log.record(id).start;
-    match log.files.as_slice() {
-        [_] => start.offset.to_string(),
-        files => format!("{}:{}", files[start.file].name, start.offset),
-    }
-}
-
 pub fn transaction_table(log: &Log, transactions: &[Transaction]) -> String {
     let row = |transaction: &Transaction| {
         vec![
             position(log, transaction.id),
             format_second(transaction.time),
             transaction.gtid.clone().unwrap_or_else(|| "-".into()),
+            transaction.thread_id.map_or("-".into(), |id| id.to_string()),
             format_bytes(transaction.bytes),
             format_bytes(transaction.uncompressed_bytes),
             format_count(transaction.rows),
@@ -72,8 +73,9 @@ pub fn transaction_table(log: &Log, transactions: &[Transaction]) -> String {
             contents(log, transaction),
         ]
     };
+    let committed = format!("Committed ({})", time_zone_name());
     let headings =
-        [">Position", "Committed (UTC)", "GTID", ">Size", ">Inflated", ">Rows", ">Ran", "Contents"];
+        [">Position", &committed, "GTID", ">Connection", ">Size", ">Inflated", ">Rows", ">Ran", "Contents"];
     table(&headings, transactions.iter().map(row))
 }
 
@@ -83,10 +85,14 @@ fn contents(log: &Log, transaction: &Transaction) -> String {
     if transaction.tables.len() > TABLES_SHOWN {
         parts.push(format!("{} more", transaction.tables.len() - TABLES_SHOWN));
     }
+    if let Some(description) = transaction.description.as_ref().filter(|_| transaction.statement.is_none()) {
+        parts = vec![description.clone()];
+    }
     let is_notable =
         |flag: &&Flag| !matches!(flag, Flag::Compressed | Flag::MinimalImage | Flag::PartialJson);
     parts.extend(transaction.traits.iter().filter(is_notable).map(|flag| format!("[{}]", flag.label())));
-    let ddl = log.ddl.get(log.ddl.partition_point(|ddl| ddl.transaction < transaction.id));
-    parts.extend(ddl.filter(|ddl| ddl.transaction == transaction.id).map(|ddl| excerpt(&ddl.text)));
+    parts.extend(transaction.user.iter().map(|user| format!("[by {user}]")));
+    let statement = log.ddl_in(transaction.id).map(|ddl| &ddl.text).or(transaction.statement.as_ref());
+    parts.extend(statement.map(|text| excerpt(text)));
     parts.join(" ")
 }

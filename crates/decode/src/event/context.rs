@@ -1,5 +1,6 @@
 use rustc_hash::FxHashMap;
 
+use super::annotation::Annotation;
 use super::digits::FractionalDigits;
 use super::format::Format;
 use super::gtid::GtidEvent;
@@ -20,6 +21,8 @@ pub struct Group {
     pub offset: u64,
     /// The GTID, from the moment its event has been read.
     pub gtid: Option<Gtid>,
+    /// The connection that ran it, from the moment an event has said so.
+    pub thread_id: Option<u32>,
 }
 
 /// Ids are forgotten once there are more, since a server hands out new ones for as long as it runs.
@@ -38,6 +41,7 @@ pub(crate) struct Context {
     pub format: Format,
     pub group: Group,
     pub fractional_digits: FractionalDigits,
+    pub annotation: Annotation,
     /// Every distinct table map. Each statement repeats its maps, so parsing them once saves all allocation.
     maps: Vec<TableMap>,
     slots_by_description: [[FxHashMap<Box<[u8]>, u32>; 2]; 2],
@@ -51,20 +55,28 @@ pub(crate) struct Context {
 impl Context {
     #[inline]
     pub fn begin(&mut self, number: u64, offset: u64) {
-        (self.group.number, self.group.offset, self.group.gtid) = (number, offset, None);
+        (self.group.number, self.group.offset) = (number, offset);
+        (self.group.gtid, self.group.thread_id) = (None, None);
+        self.annotation.clear();
         (self.groups_begun, self.latest) = (self.groups_begun + 1, None);
         if self.ids.len() > MOST_IDS_KEPT {
             self.ids = FxHashMap::default();
         }
     }
 
-    /// Notes what an event says, if it is a GTID event or a table map.
+    /// Notes what an event says about those after it.
     #[inline(always)]
     pub fn learn(&mut self, header: Header, body: &[u8]) -> Result<()> {
+        if header.kind.annotates_rows() || !self.annotation.is_empty() {
+            self.annotation.learn(header.kind, body, self.format);
+        }
         if header.kind == EventType::TABLE_MAP {
             self.learn_table(body)?;
         } else if header.kind.is_gtid() {
-            self.group.gtid = GtidEvent::parse(header, body)?.gtid;
+            let event = GtidEvent::parse(header, body)?;
+            (self.group.gtid, self.group.thread_id) = (event.gtid, event.thread_id);
+        } else if header.kind.is_query() && self.group.thread_id.is_none() {
+            self.group.thread_id = body.first_chunk().copied().map(u32::from_le_bytes);
         }
         Ok(())
     }

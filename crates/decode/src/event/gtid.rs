@@ -26,6 +26,8 @@ pub struct GtidEvent {
     pub transaction_length: Option<u64>,
     /// What MariaDB's transactions of one commit group share. A lone commit has none.
     pub commit_id: Option<u64>,
+    /// The connection that ran it, which MariaDB logs here from 11.5 on.
+    pub thread_id: Option<u32>,
 }
 
 impl GtidEvent {
@@ -57,7 +59,24 @@ impl GtidEvent {
         let (number, domain, flags) = (input.u64()?, input.u32()?, input.u8()?);
         let commit_id = (flags & Self::MARIADB_HAS_COMMIT_ID != 0).then(|| input.u64()).transpose()?;
         let gtid = Some(Gtid { source: GtidSource::MariaDb { domain, server_id }, number });
-        Ok(Self { gtid, flags, commit_id, ..Self::default() })
+        let thread_id = Self::mariadb_thread_id(input, flags).ok().flatten();
+        Ok(Self { gtid, flags, commit_id, thread_id, ..Self::default() })
+    }
+
+    /// It comes last, and each field before it has a flag. Older servers end or pad the event with zeros instead.
+    fn mariadb_thread_id(mut input: Cursor, flags: u8) -> Result<Option<u32>> {
+        const HAS_XA_ID: u8 = 64 | 128;
+        const HAS_ENGINE_COUNT: u8 = 1;
+        const ENDS_ALTER: u8 = 4 | 8;
+        const HAS_THREAD_ID: u8 = 16;
+
+        if flags & HAS_XA_ID != 0 {
+            let (_format, gtrid, bqual) = (input.u32()?, input.u8()?, input.u8()?);
+            input.take(usize::from(gtrid) + usize::from(bqual))?;
+        }
+        let extra = if input.is_empty() { 0 } else { input.u8()? };
+        input.take(usize::from(extra & HAS_ENGINE_COUNT != 0) + 8 * usize::from(extra & ENDS_ALTER != 0))?;
+        (extra & HAS_THREAD_ID != 0).then(|| input.u32()).transpose()
     }
 
     fn mysql(mut input: Cursor, anonymous: bool) -> Result<Self> {

@@ -122,6 +122,18 @@ impl EventType {
         matches!(self, Self::LOAD | Self::NEW_LOAD | Self::EXEC_LOAD)
     }
 
+    /// Whether the event's data is a [`Query`](crate::Query).
+    #[inline]
+    pub fn is_query(self) -> bool {
+        matches!(self, Self::QUERY | Self::QUERY_COMPRESSED | Self::EXECUTE_LOAD_QUERY)
+    }
+
+    /// Whether the event has the text of the statement that caused the rows after it.
+    #[inline]
+    pub fn annotates_rows(self) -> bool {
+        matches!(self, Self::ROWS_QUERY | Self::ANNOTATE_ROWS)
+    }
+
     /// Whether this is a GTID event of any server, anonymous ones included.
     #[inline]
     pub fn is_gtid(self) -> bool {

@@ -1,5 +1,6 @@
 //! One event, and its body by family.
 
+pub(crate) mod annotation;
 pub(crate) mod context;
 pub(crate) mod digits;
 pub(crate) mod format;
@@ -15,6 +16,7 @@ mod table_metadata;
 mod variable;
 mod xa;
 
+pub use annotation::StatementStart;
 pub use context::Group;
 pub use format::{Format, FormatDescription};
 pub use gtid::GtidEvent;
@@ -89,6 +91,11 @@ impl<'a> Event<'a> {
         self.grouped.then_some(&self.context.group)
     }
 
+    /// For a rows event, the statement that caused it, where the server logs that.
+    pub fn statement(&self) -> Option<StatementStart<'a>> {
+        self.context.annotation.start()
+    }
+
     /// The layout that the last format description gave.
     pub fn format(&self) -> Format {
         self.context.format
@@ -131,15 +138,11 @@ impl<'a> Event<'a> {
         }
         Ok(match kind {
             T::TABLE_MAP => EventData::TableMap(self.context.table(&mut input)?),
-            T::QUERY | T::QUERY_COMPRESSED | T::EXECUTE_LOAD_QUERY => {
-                EventData::Query(Query::parse(kind, body)?)
-            }
+            _ if kind.is_query() => EventData::Query(Query::parse(kind, body)?),
             T::XID => EventData::Xid(input.u64()?),
             _ if kind.is_gtid() => EventData::Gtid(GtidEvent::parse(self.header, body)?),
             T::TRANSACTION_PAYLOAD => EventData::Payload(Payload::read(&mut input)?),
-            // The length byte cannot hold a long statement's length, so the text runs to the end.
-            T::ROWS_QUERY => EventData::RowsQuery(body.get(1..).unwrap_or_default()),
-            T::ANNOTATE_ROWS => EventData::RowsQuery(body),
+            _ if kind.annotates_rows() => EventData::RowsQuery(annotation::annotation_text(kind, body)),
             T::XA_PREPARE => EventData::XaPrepare(XaPrepare::parse(body)?),
             T::FORMAT_DESCRIPTION => {
                 EventData::FormatDescription(FormatDescription::parse(self.header, self.bytes)?)

@@ -65,6 +65,8 @@ pub struct Session<'a> {
     pub require_primary_key: Option<bool>,
     /// `default_table_encryption`.
     pub table_encryption: Option<bool>,
+    /// The user and the host of the account that ran it. Statements about accounts and definers log them.
+    pub invoker: Option<(&'a [u8], &'a [u8])>,
     /// Whether a DDL statement has a transaction id for crash recovery. One that did nothing has none.
     pub has_xid: bool,
     /// The code of a variable that could not be read. Variables carry no lengths, so it hides all after it.
@@ -154,7 +156,7 @@ impl<'a> Session<'a> {
             }
             CATALOG => _ = (input.prefixed(1)?, input.u8()?),
             CATALOG_NZ => _ = input.prefixed(1)?,
-            INVOKER => _ = (input.prefixed(1)?, input.prefixed(1)?),
+            INVOKER => self.invoker = Some((input.prefixed(1)?, input.prefixed(1)?)),
             UPDATED_DB_NAMES => {
                 const TOO_MANY_TO_LIST: u8 = 254;
                 let (count, names) = (input.u8()? % TOO_MANY_TO_LIST, input.rest());

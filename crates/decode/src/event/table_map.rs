@@ -61,6 +61,11 @@ fn identifier(input: &mut Cursor) -> Result<String> {
 }
 
 impl TableMap {
+    /// How a column's values lie in a row image.
+    pub fn width(&self, column: usize) -> Option<Width> {
+        self.layout.widths.get(column).copied()
+    }
+
     /// Parses a [`description`](Self::description) that MariaDB wrote, or MySQL from 8.0.22 on.
     pub fn parse(description: &[u8], mariadb: bool) -> Result<Self> {
         Self::parse_for(description, mariadb, true)

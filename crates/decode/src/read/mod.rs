@@ -252,6 +252,7 @@ impl Reader {
             }
             kind if kind.is_compressed() => {
                 mariadb::inflate(header, event, format, &mut self.plain)?;
+                self.context.learn(header, &event[Header::BYTES..])?;
                 location = Location::Plain;
             }
             _ => self.context.learn(header, &event[Header::BYTES..])?,
@@ -262,6 +263,7 @@ impl Reader {
     /// The joined event counts as lying inside its last fragment, as those of a payload lie inside that.
     fn joined_event(&mut self, header: Header, offset: u64) -> Result<Found> {
         let mut location = Location::Joined;
+        self.context.learn(header, &self.fragments.event[Header::BYTES..])?;
         if header.kind.is_compressed() {
             mariadb::inflate(header, &self.fragments.event, self.context.format, &mut self.plain)?;
             location = Location::Plain;

@@ -52,7 +52,7 @@ pub(crate) enum Step {
         number: u64,
         offset: u64,
     },
-    /// A GTID event or table map of the resumed group, without its checksum.
+    /// An earlier event of the resumed group without its checksum, or as much of its start as matters.
     Earlier(Span),
     Events(Run),
     /// The header and fields of a payload whose data follows in pieces.

@@ -225,8 +225,10 @@ impl Framer {
             }
         }
         let place = self.groups.admit(role, self.offset, batch)?;
-        if header.kind == EventType::TABLE_MAP || matches!(role, Role::Gtid { .. }) {
-            self.groups.context.in_window.push(window.span(length - self.format.checksum_bytes()).range);
+        if let Some(kept) =
+            self.groups.context.bytes_to_keep(header.kind, self.format.body(event), self.format)
+        {
+            self.groups.context.in_window.push(window.span(Header::BYTES + kept).range);
         }
         batch.push_event(Run {
             span: window.span(length),

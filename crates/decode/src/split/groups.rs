@@ -7,8 +7,10 @@ use rustc_hash::FxHashSet;
 use super::batch::{Batch, Carried, Run, Span, Step};
 use super::role::Role;
 use crate::error::{Error, ErrorKind, Result};
-use crate::event::Header;
+use crate::event::annotation::ends_statement;
 use crate::event::format::TABLE_ID_BYTES;
+use crate::event::{EventType, Format, Header};
+use crate::limits::KEPT_STATEMENT_BYTES;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 enum State {
@@ -127,12 +129,15 @@ impl Groups {
     }
 }
 
-/// The open group's GTID event and table maps, which a reader needs to start in the middle of it.
+/// What a reader needs to start in the middle of the open group: its GTID event and table maps, and the starts of
+/// the events that tell its connection and its current statement.
 #[derive(Debug, Default)]
 pub(super) struct GroupContext {
     bytes: Vec<u8>,
     events: Vec<Range<usize>>,
     compacted_bytes: usize,
+    has_query: bool,
+    has_annotation: bool,
     /// Those that still lie in the window being framed. Most groups end there, and need no copy.
     pub in_window: Vec<Range<usize>>,
 }
@@ -143,7 +148,25 @@ impl GroupContext {
         self.bytes.clear();
         self.events.clear();
         self.in_window.clear();
-        self.compacted_bytes = 0;
+        (self.compacted_bytes, self.has_query, self.has_annotation) = (0, false, false);
+    }
+
+    /// How much of the next event's body belongs in the context.
+    #[inline]
+    pub fn bytes_to_keep(&mut self, kind: EventType, body: &[u8], format: Format) -> Option<usize> {
+        let most = if kind == EventType::TABLE_MAP || kind.is_gtid() {
+            usize::MAX
+        } else if kind.annotates_rows() {
+            self.has_annotation = true;
+            KEPT_STATEMENT_BYTES + 2
+        } else if self.has_annotation && ends_statement(kind, body, format) {
+            TABLE_ID_BYTES + size_of::<u16>()
+        } else if kind.is_query() && !std::mem::replace(&mut self.has_query, true) {
+            size_of::<u32>()
+        } else {
+            return None;
+        };
+        Some(body.len().min(most))
     }
 
     fn push(&mut self, event: &[u8]) {
@@ -167,9 +190,11 @@ impl GroupContext {
             self.events.iter().rev().map(|range| &self.bytes[range.clone()]).collect();
         latest.retain(|event| {
             let kind = Header::parse(event).map(|header| header.kind);
-            seen.insert((kind, event.get(Header::BYTES..Header::BYTES + TABLE_ID_BYTES)))
+            let id = event.get(Header::BYTES..Header::BYTES + TABLE_ID_BYTES);
+            seen.insert((kind, id.filter(|_| kind == Some(EventType::TABLE_MAP))))
         });
-        let mut kept = Self::default();
+        let mut kept =
+            Self { has_query: self.has_query, has_annotation: self.has_annotation, ..Self::default() };
         latest.into_iter().rev().for_each(|event| kept.push(event));
         kept.compacted_bytes = kept.bytes.len();
         *self = kept;

@@ -15,7 +15,7 @@ pub(super) fn write_comments(plan: &RepairPlan, purpose: &str, out: &mut Vec<u8>
     write_comment(&plan.seen.sentence, out);
     write_comment(&format!("To fetch the newer logs: {}", plan.seen.fetch_command), out);
     plan.outcomes.iter().for_each(|outcome| write_comment(outcome, out));
-    write_comment(&format!("{purpose} Written by binlogscope; times are UTC."), out);
+    write_comment(&format!("{purpose} Written by binlogscope; values are in UTC."), out);
     write_comment(&format!("It is whole if its last line says: {LAST_LINE}"), out);
     out.extend_from_slice(SESSION.as_bytes());
 }

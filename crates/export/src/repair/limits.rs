@@ -4,7 +4,7 @@ use binlogscope_log::{Flag, Log, Problem, RowScope, Selection, XaState, mysqlbin
 use binlogscope_rows::follow::{Chosen, FollowedTables};
 use binlogscope_rows::passing_changes;
 use binlogscope_schema::{Reference, ReferenceAction, TableName};
-use binlogscope_text::{counted, format_time};
+use binlogscope_text::{counted, format_zoned_time};
 
 use super::plan::SeenLog;
 use crate::naming::{Distinct, name_all, name_some, name_transaction, name_transactions};
@@ -15,8 +15,8 @@ pub(super) fn seen(log: &Log) -> SeenLog {
         time: last.time,
         gtid: last.gtid.map(|gtid| gtid.to_string()),
         sentence: format!(
-            "The log ends at {} UTC, with {}. If a row that is to be repaired has changed since, the script stops.",
-            format_time(last.time),
+            "The log ends at {}, with {}. If a row that is to be repaired has changed since, the script stops.",
+            format_zoned_time(last.time),
             name_transaction(log, log.len() - 1)
         ),
         fetch_command: mysqlbinlog::fetch_command(&log.files),

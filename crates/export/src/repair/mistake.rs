@@ -42,6 +42,6 @@ pub(super) fn no_match() -> Error {
     Error::new(
         "notFound",
         "the filter matches no committed row change, so there is no mistake to repair",
-        "Compare it with the log's transactions. Times are UTC unless they have an offset.",
+        "Compare it with the log's transactions. Mind the time zone.",
     )
 }

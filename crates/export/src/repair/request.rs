@@ -35,6 +35,10 @@ pub struct RepairRequest {
 }
 
 impl Request for RepairRequest {
+    fn filter(&self) -> Option<&Filter> {
+        Some(&self.filter)
+    }
+
     fn bounds(&self) -> Vec<Bound> {
         vec![Bound("chunkRows", self.chunk_rows.unwrap_or(1) as f64, 1.0..=Bound::LARGEST)]
     }

@@ -2,20 +2,28 @@
 
 use binlogscope_decode::value::{Certainty, Charset, ValueFormat};
 use binlogscope_decode::{Cell, Error, Event, EventData, Image, TableMap};
-use binlogscope_rows::{ChosenEvent, RowOperation, Table, resolve, statement_time, write_text};
+use binlogscope_rows::{
+    ChosenEvent, RowOperation, Table, resolve, statement_of_rows, statement_time, write_text,
+};
 use binlogscope_schema::{Catalog, DescribedColumn, DescribedTable, TableCache};
 use binlogscope_text::write_json;
+use serde::{Deserialize, Serialize};
 
+use super::files::FileNames;
 use crate::json_string::{append_if_plain, may_need_escapes};
 
 /// Writes the same lines from a stream of events, with no index. So it cannot mark what is rolled back later.
-#[derive(Clone, Default)]
+#[derive(Clone)]
 pub struct RowLines {
     tables: TableCache<Table<JsonTable>>,
     writer: JsonWriter,
 }
 
 impl RowLines {
+    pub fn new(file: &str) -> Self {
+        Self { tables: TableCache::default(), writer: JsonWriter::new(FileNames::only(file)) }
+    }
+
     /// Appends a line for each row of the event, if it has any.
     pub fn write(&mut self, event: &Event, catalog: &Catalog, out: &mut Vec<u8>) -> Result<(), Error> {
         let (EventData::Rows(rows), Some(group)) = (event.data()?, event.group()) else { return Ok(()) };
@@ -73,13 +81,14 @@ impl JsonTable {
     }
 }
 
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(super) struct JsonWriter {
+    files: FileNames,
     /// What comes before the images and after them, for the current event.
     head: Vec<u8>,
     tail: Vec<u8>,
-    /// The GTID of this transaction, as JSON.
-    gtid: Option<(u64, Vec<u8>)>,
+    /// The GTID and the file of this transaction, as JSON.
+    place: Option<(u64, Vec<u8>)>,
     ambiguous: Vec<usize>,
     document: Vec<u8>,
     unescaped: Vec<u8>,
@@ -91,6 +100,10 @@ fn push_field(name: &[u8], number: u64, out: &mut Vec<u8>) {
 }
 
 impl JsonWriter {
+    pub(super) fn new(files: FileNames) -> Self {
+        Self { files, ..Self::default() }
+    }
+
     pub(super) fn write(
         &mut self,
         event: &Event,
@@ -123,10 +136,12 @@ impl JsonWriter {
         head.extend_from_slice(RowOperation::from(chosen.rows.operation()).name().as_bytes());
         head.extend_from_slice(b"\",\"before\":");
 
-        self.gtid.take_if(|(transaction, _)| *transaction != group.number);
-        let (_, gtid) = self.gtid.get_or_insert_with(|| {
+        self.place.take_if(|(transaction, _)| *transaction != group.number);
+        let (_, place) = self.place.get_or_insert_with(|| {
             let mut text = Vec::new();
             write_json(&group.gtid.map(|gtid| gtid.to_string()), &mut text);
+            text.extend_from_slice(b",\"file\":");
+            write_json(&self.files.get(group.number as usize), &mut text);
             (group.number, text)
         });
         tail.clear();
@@ -137,7 +152,11 @@ impl JsonWriter {
         push_field(b",\"offset\":", group.offset, tail);
         push_field(b",\"time\":", statement_time(event), tail);
         tail.extend_from_slice(b",\"gtid\":");
-        tail.extend_from_slice(gtid);
+        tail.extend_from_slice(place);
+        tail.extend_from_slice(b",\"threadId\":");
+        write_json(&group.thread_id, tail);
+        tail.extend_from_slice(b",\"statement\":");
+        write_json(&statement_of_rows(event), tail);
         tail.extend_from_slice(b"}\n");
     }
 

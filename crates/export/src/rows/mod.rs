@@ -1,6 +1,7 @@
 //! Row changes as lines of JSON, CSV or plain text.
 
 mod csv;
+mod files;
 mod json;
 mod text;
 
@@ -22,7 +23,7 @@ const PIECE_BYTES: usize = 5 << 20;
 
 #[derive(Clone, Serialize, Deserialize)]
 enum Lines {
-    Json(RowChooser<json::JsonTable>, #[serde(skip)] json::JsonWriter),
+    Json(RowChooser<json::JsonTable>, json::JsonWriter),
     Csv(RowChooser<csv::Places>, csv::CsvWriter),
     Text(RowChooser<()>, text::TextWriter),
 }
@@ -97,14 +98,17 @@ pub(crate) fn prepare(
     if let Some(names) = name_statements(log, filter)? {
         warnings.add(format!("Changes in statement format have no rows, and are left out: {names}."));
     }
+    let (files, statements) = (files::FileNames::of(log), request.statements == Some(true));
     let lines = match request.format {
-        ExportFormat::RowsCsv => {
-            Lines::Csv(RowChooser::new(log, selection, filter, search), csv::CsvWriter::new(columns.texts)?)
-        }
-        ExportFormat::RowsText => {
-            Lines::Text(RowChooser::new(log, selection, filter, search), text::TextWriter::new(log))
-        }
-        _ => Lines::Json(RowChooser::new(log, selection, filter, search), json::JsonWriter::default()),
+        ExportFormat::RowsCsv => Lines::Csv(
+            RowChooser::new(log, selection, filter, search),
+            csv::CsvWriter::new(columns.texts, statements)?,
+        ),
+        ExportFormat::RowsText => Lines::Text(
+            RowChooser::new(log, selection, filter, search),
+            text::TextWriter::new(files, statements),
+        ),
+        _ => Lines::Json(RowChooser::new(log, selection, filter, search), json::JsonWriter::new(files)),
     };
     Ok((RowsTask { lines, out: Vec::new() }, warnings.texts))
 }

@@ -5,11 +5,14 @@ use std::io::Write;
 
 use binlogscope_decode::value::{Certainty, ValueFormat};
 use binlogscope_decode::{Cell, Error, Event, Image};
-use binlogscope_log::Log;
-use binlogscope_rows::{CellReader, ChosenEvent, RowOperation, side_by_side, statement_time};
+use binlogscope_rows::{
+    CellReader, ChosenEvent, RowOperation, side_by_side, statement_of_rows, statement_time,
+};
 use binlogscope_schema::DescribedColumn;
 use binlogscope_text::{format_time, is_control_or_bidi, write_json};
 use serde::{Deserialize, Serialize};
+
+use super::files::FileNames;
 
 /// In quotes, with JSON's escapes, unless the name needs none.
 fn write_name(name: &str, out: &mut Vec<u8>) {
@@ -22,17 +25,15 @@ fn write_name(name: &str, out: &mut Vec<u8>) {
 
 #[derive(Clone, Serialize, Deserialize)]
 pub(super) struct TextWriter {
-    /// If there are several files: the id after each one's last transaction, and its name.
-    files: Vec<(usize, String)>,
+    files: FileNames,
+    with_statements: bool,
     #[serde(skip)]
     reader: CellReader,
 }
 
 impl TextWriter {
-    pub(super) fn new(log: &Log) -> Self {
-        let files = log.files.iter().enumerate().filter(|_| log.files.len() > 1);
-        let files = files.map(|(at, file)| (log.ids_in(at).end, file.name.replace(is_control_or_bidi, "?")));
-        Self { files: files.collect(), reader: CellReader::default() }
+    pub(super) fn new(files: FileNames, with_statements: bool) -> Self {
+        Self { files, with_statements, reader: CellReader::default() }
     }
 
     pub(super) fn write(
@@ -41,18 +42,30 @@ impl TextWriter {
         chosen: ChosenEvent<()>,
         out: &mut Vec<u8>,
     ) -> Result<(), Error> {
-        let file = self.files.get(self.files.partition_point(|&(end, _)| end <= chosen.transaction()));
+        let file = self
+            .files
+            .are_several()
+            .then(|| self.files.get(chosen.transaction()).replace(is_control_or_bidi, "?"));
         let ChosenEvent { rows, table, group, rolled_back } = chosen;
         let (mut head, reader) = (Vec::new(), &mut self.reader);
         let (time, operation) =
             (format_time(statement_time(event)), RowOperation::from(rows.operation()).name());
         _ = match file {
-            Some((_, name)) => write!(head, "{time}  {name}:{:<10}  {operation}  ", group.offset),
+            Some(name) => write!(head, "{time}  {name}:{:<10}  {operation}  ", group.offset),
             None => write!(head, "{time}  {:>10}  {operation}  ", group.offset),
         };
         write_name(&rows.table().schema, &mut head);
         head.push(b'.');
         write_name(&rows.table().name, &mut head);
+        let mut tail = Vec::from(if rolled_back { "  [rolled back]" } else { "" });
+        if self.with_statements {
+            group.thread_id.iter().for_each(|id| _ = write!(tail, "  [connection {id}]"));
+            if let Some(statement) = statement_of_rows(event) {
+                tail.extend_from_slice(b"  -- ");
+                write_json(&statement, &mut tail);
+            }
+        }
+        tail.push(b'\n');
 
         for row in rows {
             let row = row?;
@@ -76,7 +89,7 @@ impl TextWriter {
                     _ => old.or(new).map_or(Ok(()), |cell| write(cell, out))?,
                 }
             }
-            out.extend_from_slice(if rolled_back { b"  [rolled back]\n" } else { b"\n" });
+            out.extend_from_slice(&tail);
         }
         Ok(())
     }

@@ -3,7 +3,7 @@
 use std::io::Write;
 
 use binlogscope_log::Log;
-use binlogscope_text::{format_time, is_control_or_bidi};
+use binlogscope_text::{format_zoned_time, is_control_or_bidi};
 
 use super::piece::{Segment, Setting};
 use crate::naming::name_transaction;
@@ -52,7 +52,7 @@ impl<'a> Script<'a> {
         for warning in warnings {
             write_comment(&format!("Warning: {warning}"), &mut out);
         }
-        write_comment(&format!("{purpose}. Written by binlogscope; times are UTC."), &mut out);
+        write_comment(&format!("{purpose}. Written by binlogscope; values are in UTC."), &mut out);
         write_comment(&format!("Run it only if its last line says: {LAST_LINE}"), &mut out);
         out.extend_from_slice(SESSION.as_bytes());
         Self { log, packet_bytes, out, delivered: 0, last: None, open_bytes: None }
@@ -113,7 +113,7 @@ impl<'a> Script<'a> {
             let id = segment.first_transaction as usize;
             let lead =
                 if self.packet_bytes.is_some() && is_rows(Some(segment.setting)) { "from " } else { "" };
-            let time = format_time(self.log.record(id).time);
+            let time = format_zoned_time(self.log.record(id).time);
             self.out.push(b'\n');
             write_comment(
                 &format!("{lead}{}, committed {time}", name_transaction(self.log, id)),

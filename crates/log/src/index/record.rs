@@ -39,7 +39,8 @@ pub struct Record {
     pub commit_id: Option<u64>,
     /// The flags of its GTID event.
     pub gtid_flags: u8,
-    /// The connection of its first statement event.
+    /// The connection that ran it, and the server where it originated.
     pub thread_id: Option<u32>,
+    pub server_id: u32,
     pub flags: Flags,
 }

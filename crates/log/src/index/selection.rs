@@ -23,6 +23,14 @@ impl Selection {
         Self { words, first_word, count: ids.len() }
     }
 
+    pub fn of_ids(mut ids: Vec<usize>) -> Self {
+        ids.sort_unstable();
+        let mut selection =
+            Self::of_range(ids.first().copied().unwrap_or(0)..ids.last().map_or(0, |last| last + 1));
+        selection.retain(|id| ids.binary_search(&id).is_ok());
+        selection
+    }
+
     pub fn len(&self) -> usize {
         self.count
     }

@@ -59,7 +59,7 @@ pub struct Index {
     pub rows: Column,
     pub events: Column,
     pub time: Column,
-    original_time: Column,
+    pub original_time: Column,
     start_seconds: Column,
     pub duration_seconds: Column,
     pub gtid_sources: Interner<GtidSource>,
@@ -68,7 +68,8 @@ pub struct Index {
     last_committed: Column,
     sequence_number: Column,
     pub commit_id: Column,
-    pub(crate) thread_id: Column,
+    pub thread_id: Column,
+    pub server_id: Column,
     /// Flags, then the GTID event's flags, then `EXACT_TIME`.
     flags: Column,
     /// The databases of its statements, as a number of `schemas`.
@@ -115,6 +116,7 @@ impl Index {
         self.sequence_number.push_optional(record.sequence_number);
         self.commit_id.push_optional(record.commit_id);
         self.thread_id.push_optional(record.thread_id.map(u64::from));
+        self.server_id.push(record.server_id.into());
         let exact = if record.exact_time { EXACT_TIME } else { 0 };
         self.flags.push(u64::from(record.flags.0) | u64::from(record.gtid_flags) << 16 | exact);
         self.schema.push_optional(schema.map(u64::from));
@@ -143,6 +145,7 @@ impl Index {
             commit_id: self.commit_id.get_optional(id),
             gtid_flags: (flags >> 16) as u8,
             thread_id: self.thread_id.get_optional(id).map(|thread| thread as u32),
+            server_id: self.server_id.get(id) as u32,
             flags: Flags(flags as u16),
         }
     }

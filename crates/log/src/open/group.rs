@@ -57,6 +57,7 @@ impl OpenGroup {
         record.events += part.events;
         record.flags.0 |= part.flags.0;
         record.thread_id = record.thread_id.or(part.thread_id);
+        record.server_id = part.server_id;
         self.times.add(part.times);
         if let Some(number) = part.schema {
             self.databases.get_or_insert_default().extend_from_slice(&schemas[number as usize]);

@@ -27,7 +27,7 @@ use merge::Merger;
 
 pub use definitions::SchemaTime;
 pub use stream::{Effect, StreamIndexer};
-pub use task::IndexTask;
+pub use task::{IndexTask, inflated_bytes};
 
 /// Reads all of the host's logs and dumps. `watch` sees the log grow.
 ///

@@ -62,6 +62,7 @@ pub(super) struct Part {
     pub flags: Flags,
     pub times: Times,
     pub thread_id: Option<u32>,
+    pub server_id: u32,
     /// The databases of its statements, if it has any.
     pub schema: Option<u32>,
 }

@@ -108,6 +108,18 @@ fn room_like<T>(last: &[T]) -> Vec<T> {
     Vec::with_capacity(last.len() + last.len() / 8)
 }
 
+/// An event's part of its transaction's uncompressed size.
+#[inline(always)]
+pub fn inflated_bytes(event: &Event) -> u64 {
+    match event.header.kind {
+        // What is inside them counts instead.
+        EventType::TRANSACTION_PAYLOAD | EventType::PARTIAL_ROW_DATA => 0,
+        _ if event.inner_offset.is_some() => event.bytes.len() as u64,
+        kind if kind.is_compressed() => (event.bytes.len() + event.format().checksum_bytes()) as u64,
+        _ => event.header.length.into(),
+    }
+}
+
 fn text(bytes: &[u8]) -> String {
     String::from_utf8_lossy(bytes).into_owned()
 }
@@ -172,14 +184,10 @@ impl State {
 
     #[inline(never)]
     fn other(&mut self, event: &Event) -> Decoded<()> {
+        self.part.thread_id = event.group().and_then(|group| group.thread_id);
         match event.data()? {
             EventData::Gtid(gtid) => self.gtid(&gtid),
-            EventData::Query(query) => {
-                self.part.thread_id.get_or_insert(query.thread_id);
-                if query.kind() != QueryKind::Begin {
-                    self.query(event, &query);
-                }
-            }
+            EventData::Query(query) if query.kind() != QueryKind::Begin => self.query(event, &query),
             EventData::Payload(payload) => {
                 self.part.flags.add(Flag::Compressed);
                 // The declared size is held against the real one before the group ends.
@@ -200,25 +208,18 @@ impl State {
 
     #[inline(always)]
     fn measure(&mut self, event: &Event) {
-        let Header { kind, length, seconds, .. } = event.header;
-        let (part, length) = (&mut self.part, u64::from(length));
-        part.events += 1;
+        let (Header { kind, length, seconds, server_id, .. }, part) = (event.header, &mut self.part);
+        (part.events, part.server_id) = (part.events + 1, server_id);
         self.piece.event_types.push(kind.0);
         part.times.add(Times { first: seconds, last: seconds, statement_end: 0 });
         if event.inner_offset.is_none() {
-            part.bytes += length;
-            part.end = event.offset + length;
-        }
-        part.uncompressed_bytes += match kind {
-            // What is inside them counts instead.
-            EventType::TRANSACTION_PAYLOAD | EventType::PARTIAL_ROW_DATA => 0,
-            _ if event.inner_offset.is_some() => event.bytes.len() as u64,
-            _ if kind.is_compressed() => {
+            part.bytes += u64::from(length);
+            part.end = event.offset + u64::from(length);
+            if kind.is_compressed() {
                 part.flags.add(Flag::Compressed);
-                event.bytes.len() as u64 + event.format().checksum_bytes() as u64
             }
-            _ => length,
-        };
+        }
+        part.uncompressed_bytes += inflated_bytes(event);
     }
 
     #[inline]

@@ -1,10 +1,11 @@
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 const TRANSACTIONS_NAMED: usize = 5;
+const TABLES_NAMED: usize = 20;
 
 /// What a finding is about, the most urgent first.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, TS)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub enum FindingCode {
     Incident,
@@ -13,18 +14,23 @@ pub enum FindingCode {
     DropOrTruncate,
     MassChange,
     GtidGap,
+    ReplicaLag,
     HugeTransaction,
     NoPrimaryKey,
+    UnchangedColumns,
+    HotRow,
     LongTransaction,
     PositionsPast4GiB,
     StatementFormat,
     PartialJson,
+    OnlineMigration,
     MinimalImage,
     CompressedPayload,
     PastBinlogCache,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, TS)]
+/// The most urgent first.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub enum Severity {
     Critical,
@@ -44,13 +50,35 @@ pub struct Finding {
     pub count: u64,
     /// The ids of a few of them, the worst first.
     pub transactions: Vec<usize>,
+    /// Up to 20, each `schema.name`.
+    pub tables: Vec<String>,
+    /// A statement or a key. It can hold row values, which the sentences never do.
+    pub detail: Option<String>,
+}
+
+/// The first ones, each once.
+pub(crate) fn name_tables(names: impl IntoIterator<Item = String>) -> Vec<String> {
+    let mut named = Vec::new();
+    for name in names {
+        if named.len() < TABLES_NAMED && !named.contains(&name) {
+            named.push(name);
+        }
+    }
+    named
 }
 
 impl FindingCode {
+    /// Whether only a workload can raise it.
+    pub fn needs_values(self) -> bool {
+        matches!(self, Self::UnchangedColumns | Self::HotRow)
+    }
+
     fn severity(self) -> Severity {
         match self {
             Self::Incident | Self::XaInDoubt | Self::GtidDuplicate => Severity::Critical,
-            Self::MinimalImage | Self::CompressedPayload | Self::PastBinlogCache => Severity::Info,
+            Self::OnlineMigration | Self::MinimalImage | Self::CompressedPayload | Self::PastBinlogCache => {
+                Severity::Info
+            }
             _ => Severity::Warning,
         }
     }
@@ -58,7 +86,7 @@ impl FindingCode {
 
 /// The transactions that raise one finding: how many, and the worst few. Of equal weights the earlier wins.
 #[derive(Default)]
-pub(super) struct Offenders {
+pub(crate) struct Offenders {
     pub count: u64,
     pub worst: Vec<(u64, usize)>,
 }
@@ -91,6 +119,16 @@ impl Offenders {
     pub fn finding(&self, code: FindingCode, title: String, evidence: String, advice: &str) -> Finding {
         let transactions = self.worst.iter().map(|&(_, id)| id).collect();
         let (severity, advice) = (code.severity(), advice.into());
-        Finding { code, severity, title, evidence, advice, count: self.count, transactions }
+        Finding {
+            code,
+            severity,
+            title,
+            evidence,
+            advice,
+            count: self.count,
+            transactions,
+            tables: Vec::new(),
+            detail: None,
+        }
     }
 }

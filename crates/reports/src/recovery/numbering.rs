@@ -20,7 +20,11 @@ pub struct GtidGapsRequest {
     pub filter: Filter,
 }
 
-impl Request for GtidGapsRequest {}
+impl Request for GtidGapsRequest {
+    fn filter(&self) -> Option<&Filter> {
+        Some(&self.filter)
+    }
+}
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, TS)]
 #[serde(rename_all = "camelCase")]

@@ -18,7 +18,11 @@ pub struct XaRequest {
     pub count: Option<usize>,
 }
 
-impl Request for XaRequest {}
+impl Request for XaRequest {
+    fn filter(&self) -> Option<&Filter> {
+        Some(&self.filter)
+    }
+}
 
 #[derive(Debug, Clone, Serialize, TS)]
 #[serde(rename_all = "camelCase")]

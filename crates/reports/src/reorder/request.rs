@@ -140,6 +140,10 @@ pub struct ReorderInput {
 }
 
 impl Request for ReorderInput {
+    fn filter(&self) -> Option<&Filter> {
+        Some(&self.request.filter)
+    }
+
     fn bounds(&self) -> Vec<Bound> {
         let request = &self.request;
         let mut bounds = vec![

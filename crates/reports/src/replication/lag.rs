@@ -15,7 +15,11 @@ pub struct LagRequest {
     pub filter: Filter,
 }
 
-impl Request for LagRequest {}
+impl Request for LagRequest {
+    fn filter(&self) -> Option<&Filter> {
+        Some(&self.filter)
+    }
+}
 
 /// The trend has no points unless the log has transactions that another server committed first.
 pub async fn replica_lag(

@@ -26,6 +26,10 @@ pub trait ModelSettings {
 }
 
 impl<Settings: ModelSettings> Request for ReplicationRequest<Settings> {
+    fn filter(&self) -> Option<&Filter> {
+        Some(&self.filter)
+    }
+
     fn bounds(&self) -> Vec<Bound> {
         self.settings.bounds()
     }
