@@ -39,7 +39,8 @@ pub struct Activity {
 pub(super) fn span(log: &Log, filter: &Filter, selection: &Selection) -> u64 {
     let by_position =
         filter.start_position.or(filter.stop_position).is_some() || filter.include_gtids.is_some();
-    let totals = log.index.totals(if by_position { selection } else { &Selection::of_range(0..log.len()) });
+    let all = Selection::of_range(0..log.len());
+    let totals = log.index.totals(if by_position { selection } else { &all });
     let (Some(start), Some(end)) = (totals.start_time, totals.end_time) else { return 0 };
     end.min(filter.stop_time.unwrap_or(end)).saturating_sub(start.max(filter.start_time.unwrap_or(start)))
 }
