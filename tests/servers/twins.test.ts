@@ -71,13 +71,12 @@ test.each(SERVERS)("on %s, a repaired database equals its twin", { timeout: 0 },
         const moved = await server.runClient(await binlogscope(...command, "--list-moved"));
         expect([moved.stderr, moved.stdout.toString()], story).toEqual(["", ""]);
         const script = await binlogscope(...command, ...(seed % 3 === 0 ? ["--chunk-rows", "4"] : []));
-        // A cascade that is not logged can take a line's basket out of reach. The script must then name the line.
-        const lost = [...script.toString().matchAll(/^-- shop\.line:(\d+): beyond repair/gm)].map(
-          ([, id]) => id,
-        );
+        // An unlogged cascade can put a line's basket out of reach, and an added column can keep rows from trading
+        // keys. The script must then name those rows.
+        const lost = [...script.toString().matchAll(/^-- shop\.(line|typed):(\d+): beyond repair/gm)];
         const contents = async (database) =>
           (await twins.contents(database)).filter(
-            (row) => !lost.some((id) => row.startsWith(`line ["${id}"`)),
+            (row) => !lost.some(([, table, id]) => row.startsWith(`${table} ["${id}"`)),
           );
         const wanted = await contents("twin");
         for (const flags of [[], ["--force"]]) {

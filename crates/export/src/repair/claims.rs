@@ -124,6 +124,10 @@ impl Claims {
                         old.iter()
                             .filter(|_| row.is_some())
                             .for_each(|&old| self.mark(old, Interest::FormerParent));
+                        // A logged cascade can come before the change of its parent.
+                        if let Some(new) = new.filter(|_| change.is_chosen() && old.is_some()) {
+                            self.mark(new, Interest::NewParent);
+                        }
                         self.refer(old, new);
                     }
                 }
