@@ -93,6 +93,8 @@ export class MySql {
       charset: "utf8mb4",
       multipleStatements: true,
       dateStrings: true,
+      // An update then affects only the rows that it changes.
+      flags: ["-FOUND_ROWS"],
     });
     // Killing the server breaks idle sessions; busy ones reject their query.
     session.on("error", () => {});

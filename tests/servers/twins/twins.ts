@@ -40,10 +40,7 @@ export class Twins {
     await session.query("BEGIN");
     const counts = [];
     try {
-      for (const sql of statements) {
-        const [{ affectedRows, info }] = await session.query<ResultSetHeader>(sql);
-        counts.push(Number(/Changed: (\d+)/.exec(info)?.[1] ?? affectedRows));
-      }
+      for (const sql of statements) counts.push((await session.query<ResultSetHeader>(sql))[0].affectedRows);
       return counts.some((count) => count > 0) ? counts.join() : null;
     } catch (error) {
       return error instanceof Error && "sqlState" in error ? null : assert.fail(error as Error);
@@ -77,13 +74,8 @@ export class Twins {
     // A write of the value that a cell has already is not logged, so no repair can know of it.
     const [, table, column, value, where] =
       /^UPDATE (typed) SET (c\d) = (.*), touched = .* (WHERE .*)/.exec(statement) ?? [];
-    if (table) {
-      const read = `SELECT HEX(CAST(${column} AS BINARY)) AS cell FROM ${table} ${where}`;
-      const [[, before, , after]] = await this.shop.query<RowDataPacket[][]>(
-        `BEGIN; ${read}; UPDATE ${table} SET ${column} = ${value} ${where}; ${read}; ROLLBACK`,
-      );
-      if (JSON.stringify(before) === JSON.stringify(after)) return;
-    }
+    if (table && !(await this.#effect(this.shop, [`UPDATE ${table} SET ${column} = ${value} ${where}`])))
+      return;
     await this.#commit([statement], undone);
     await this.twin.query(statement);
   }
