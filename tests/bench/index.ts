@@ -14,6 +14,7 @@ import { figure } from "./report.ts";
 import { scale, tenMillion } from "./scale.ts";
 import { schema } from "./schema.ts";
 import { workers } from "./workers.ts";
+import { workload } from "./workload.ts";
 
 const SECTIONS = {
   opening,
@@ -27,6 +28,7 @@ const SECTIONS = {
   rows,
   batching,
   repair,
+  workload,
   schema,
 };
 

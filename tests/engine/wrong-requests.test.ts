@@ -22,12 +22,13 @@ const filter = {
   tables: (await log.summary()).tables.map(({ name }) => name),
   operations: ["insert", "update", "delete"],
   size: { metric: "rows", min: 1, max: 1000 },
+  serverId: 1,
   transaction: 42,
 };
 const page = { start: 0, count: 5 };
 const order = { sort: "bytes", descending: true };
 const search = { value: "7", column: "id", key: false, contains: false };
-const exported = { format: "undoSql", filter, search, batch: true, packetBytes: 4096 };
+const exported = { format: "undoSql", filter, search, batch: true, packetBytes: 4096, statements: false };
 const [{ after }] = await collect(log.rows({ transaction: 42, tables: ["stock"] }));
 const stocked = after.product_id;
 const repaired = {
@@ -61,6 +62,8 @@ const reordered = {
   subtransactions: "row",
   cost: "binlog",
 };
+const amounts = [{ schema: "shop", name: "t", count: 1, bytes: 9 }];
+const activity = { spanMicros: 9, tables: amounts, operations: amounts, statements: amounts, hasAllStatements: true, sizes: amounts };
 const costs = { rowMicros: 0.5, fsyncMicros: 0.5 };
 const options = { signal: new AbortController().signal, onProgress: () => undefined };
 const streamOptions = { ...options, reuseBuffers: false };
@@ -68,9 +71,11 @@ const bytes = readFileSync(SAMPLE).subarray(0, 2000);
 
 /** The arguments of each call, with every field. A field that may have a fraction has one. */
 const METHODS = {
+  workload: [filter, options],
+  compare: [{ before: activity, after: activity }],
   summary: [filter],
   transactions: [filter, options],
-  list: [{ filter, ...order, ...page }],
+  list: [{ filter, ...order, ...page, statements: true }, options],
   locate: [{ target: gtid, filter, ...order }],
   timeline: [{ filter, buckets: 3 }],
   sizes: [{ filter, metric: "rows", buckets: 3 }],

@@ -1,4 +1,5 @@
 import { chooseSteps, runScript } from "../../scripts/script.ts";
+import { recordCauses } from "./causes.ts";
 import { FINDINGS_RECORDINGS } from "./findings.ts";
 import {
   recordCompression,
@@ -25,6 +26,7 @@ const RECORDINGS = {
   compression: recordCompression,
   markup: recordMarkup,
   pitfalls: recordPitfalls,
+  causes: recordCauses,
   incident: recordIncident,
   consecutive: recordConsecutiveLogs,
   replicas: recordReplicas,

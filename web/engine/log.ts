@@ -98,8 +98,18 @@ export class Log {
   }
 
   /** One page of the transactions, in any order. */
-  list(request: T.ListRequest = {}): Promise<T.TransactionPage> {
-    return this.#ask("list", request);
+  list(request: T.ListRequest = {}, options?: CallOptions): Promise<T.TransactionPage> {
+    return this.#ask("list", request, options);
+  }
+
+  /** Where the bytes go, who wrote them, and all findings. It reads the rows again. */
+  workload(filter: T.Filter = {}, options?: CallOptions): Promise<T.Workload> {
+    return this.#ask("workload", filter, options);
+  }
+
+  /** What grew between the `activity` of two workloads, of this log or of others. */
+  compare(request: T.CompareRequest): Promise<T.Comparison> {
+    return this.#ask("compare", request);
   }
 
   /** The transaction with a GTID or at a position. Rejects with `notFound` if there is none. */

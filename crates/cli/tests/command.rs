@@ -203,3 +203,26 @@ fn an_output_file_appears_only_when_it_is_complete() {
     assert_eq!(std::fs::read(&path).unwrap(), run(&["sql", LOG], b"").stdout);
     assert!(!write(&[]).status.success(), "an existing file is kept");
 }
+
+#[test]
+fn fail_on_has_a_status_of_its_own() {
+    let status = |command, trigger| {
+        let (log, dump) = ("findings/mysql84-causes.binlog", "findings/mysql84-causes.schema.sql");
+        run(&[command, log, "--schema", dump, "--fail-on", trigger], b"").status.code().unwrap()
+    };
+    let triggers = ["critical", "warning", "hot-row", "gtidGap,noPrimaryKey", "hotrows"];
+    assert_eq!(triggers.map(|trigger| status("workload", trigger)), [0, 3, 3, 3, 2]);
+    assert_eq!(triggers.map(|trigger| status("summary", trigger)), [0, 3, 2, 3, 2]);
+}
+
+#[test]
+fn a_time_zone_holds_for_typed_and_for_printed_times() {
+    let log = "findings/mysql84-causes.binlog";
+    let first = json_lines(&run(&["transactions", log, "--json"], b""))[0]["time"].as_i64().unwrap();
+    let offset = jiff::tz::Offset::from_seconds(-19_800).unwrap();
+    let typed = offset.to_datetime(jiff::Timestamp::from_microsecond(first + 1).unwrap()).to_string();
+    let listed = run(&["transactions", log, "--stop-datetime", &typed, "--time-zone", "-05:30"], b"").stdout;
+    let listed = String::from_utf8(listed).unwrap();
+    assert_eq!(listed.lines().count(), 2, "{listed}");
+    assert!(listed.contains("(-05:30)") && listed.contains(&typed[..19].replace('T', " ")), "{listed}");
+}

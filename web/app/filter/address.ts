@@ -2,6 +2,7 @@ import type { Filter, Metric, FilterOperation } from "binlogscope";
 import { type Changes, readWhole } from "../address/fragment";
 import { choice } from "../address/settings";
 import { METRIC_NAMES } from "../format/names";
+import { statementOf, tokenOf } from "./statement";
 
 export const OPERATION_NAMES: Record<FilterOperation, string> = {
   insert: "Inserts",
@@ -24,6 +25,7 @@ function unlessEmpty<T>(items: T[]): T[] | undefined {
 export function readFilter(address: URLSearchParams): Filter {
   const metric: Metric = METRIC.parse(address.get("sizeIn") ?? "") ?? METRIC.initial;
   const [min, max] = [readWhole(address, "minSize"), readWhole(address, "maxSize")];
+  const statement = address.get("statement");
   const filter: Filter = {
     startTime: readWhole(address, "startTime"),
     stopTime: readWhole(address, "stopTime"),
@@ -32,6 +34,8 @@ export function readFilter(address: URLSearchParams): Filter {
     includeGtids: address.get("includeGtids") ?? undefined,
     excludeGtids: address.get("excludeGtids") ?? undefined,
     threadId: readWhole(address, "threadId"),
+    serverId: readWhole(address, "serverId"),
+    statement: statement === null ? undefined : statementOf(statement),
     databases: unlessEmpty(address.getAll("database")),
     tables: unlessEmpty(address.getAll("table")),
     operations: unlessEmpty(address.getAll("operation").filter(isOperation)),
@@ -50,6 +54,8 @@ export function filterChanges(filter: Filter): Changes {
     includeGtids: filter.includeGtids,
     excludeGtids: filter.excludeGtids,
     threadId: filter.threadId,
+    serverId: filter.serverId,
+    statement: filter.statement && tokenOf(filter.statement),
     database: filter.databases,
     table: filter.tables,
     operation: filter.operations,

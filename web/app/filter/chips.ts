@@ -48,6 +48,8 @@ export function chipsOf(filter: Filter, zone: Zone): Chip[] {
     );
   }
   add("Connection", filter.threadId?.toString(), "threadId");
+  add("Server", filter.serverId?.toString(), "serverId");
+  add("Statement", filter.statement, "statement");
   add("GTIDs", filter.includeGtids, "includeGtids");
   add("Not GTIDs", filter.excludeGtids, "excludeGtids");
   return chips;

@@ -11,6 +11,8 @@ export interface Draft {
   includeGtids: string;
   excludeGtids: string;
   threadId: string;
+  serverId: string;
+  statement: string;
   minSize: string;
   maxSize: string;
   metric: Metric;
@@ -46,6 +48,8 @@ export function draftOf(filter: Filter): Draft {
     includeGtids: filter.includeGtids ?? "",
     excludeGtids: filter.excludeGtids ?? "",
     threadId: spell(filter.threadId, String),
+    serverId: spell(filter.serverId, String),
+    statement: filter.statement ?? "",
     minSize: spell(filter.size?.min, spellSize),
     maxSize: spell(filter.size?.max, spellSize),
     metric,
@@ -94,6 +98,8 @@ export async function parseDraft(draft: Draft, log: Log): Promise<Filter> {
     includeGtids: await read("includeGtids", checkGtids),
     excludeGtids: await read("excludeGtids", checkGtids),
     threadId: await read("threadId", parseWhole),
+    serverId: await read("serverId", parseWhole),
+    statement: await read("statement", String),
     databases: draft.databases,
     tables: draft.tables,
     operations: draft.operations,

@@ -1,4 +1,5 @@
 import { useState } from "preact/hooks";
+import { Link } from "../address/link";
 import { navigate, useZone } from "../address/navigation";
 import { formatCount, plural } from "../format/numbers";
 import { useOpened } from "../opening/opened";
@@ -48,6 +49,9 @@ export function FilterBar() {
         {whole.partial && " that could be read"}
       </span>
       {chips.length > 0 && !!matching && <TakeBackLink mistake="filter" />}
+      {(filter.startTime ?? filter.stopTime) !== undefined && !!matching && (
+        <Link to={{ view: "workload", transaction: null }}>What is different here?</Link>
+      )}
       {editing && (
         <Dialog title="Filter every view" onClose={() => setEditing(false)}>
           <FilterForm onDone={() => setEditing(false)} />

@@ -117,7 +117,11 @@ export function FilterForm({ onDone }: { onDone: () => void }) {
       <div class="form-row">
         {typed("includeGtids", "Only these GTIDs", "")}
         {typed("excludeGtids", "Not these GTIDs", "")}
+      </div>
+      <div class="form-row">
         {typed("threadId", "Connection id", "")}
+        {typed("serverId", "Server id", "")}
+        {typed("statement", "A statement contains", "")}
       </div>
       <div class="row dialog-actions">
         <button type="button" onClick={() => setDraft(draftOf({}))}>

@@ -34,16 +34,17 @@ export function Pickers() {
     ) => {
       const onFiles = (event: DragEvent) => {
         if (!event.dataTransfer?.types.includes("Files")) return;
-        event.preventDefault();
         act(event, event.dataTransfer);
+        event.preventDefault();
       };
       addEventListener(type, onFiles, { signal: listening.signal });
     };
     listen("dragover", () => setDragging(true));
     listen("dragleave", (event) => setDragging(event.relatedTarget !== null));
-    listen("drop", (_event, transfer) => {
+    listen("drop", (event, transfer) => {
       setDragging(false);
-      void openWhenFound("what was dropped", droppedFiles(transfer));
+      // A part of the page may have taken the files for itself.
+      if (!event.defaultPrevented) void openWhenFound("what was dropped", droppedFiles(transfer));
     });
     return () => listening.abort();
   }, []);

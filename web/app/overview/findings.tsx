@@ -1,119 +1,89 @@
-import type { Finding, Problem } from "binlogscope";
+import type { Finding } from "binlogscope";
 import { Fragment } from "preact";
-import { useState } from "preact/hooks";
-import { formatBytes, formatCount } from "../format/numbers";
-import { useOpened } from "../opening/opened";
+import { Link } from "../address/link";
+import { useFilter } from "../filter/use-filter";
+import { formatCount } from "../format/numbers";
+import { Answer } from "../query/answer";
+import { useQuery } from "../query/use-query";
+import { workloadQuery } from "../query/workload";
 import { TakeBackLink } from "../repair/link";
 import { transactionName } from "../transactions/link";
 import { PositionOf } from "../transactions/position-link";
 import { Card } from "../ui/card";
-import { Position } from "../ui/copy";
 import { Icon } from "../ui/icon";
-import { Notice, Remedy, type Severity, Whereabouts, sentence } from "../ui/notice";
-
-const PROBLEMS_AT_FIRST = 3;
-const MORE_PROBLEMS = 50;
-
-function ProblemNotice({ problem, severity }: { problem: Problem; severity: Severity }) {
-  const { code, file, offset, startOffset, endOffset } = problem;
-  return (
-    <Notice severity={severity} title={sentence(problem.message)}>
-      <Remedy of={problem} />
-      <Whereabouts code={code} file={file} offset={offset > 0 ? offset : null}>
-        {startOffset !== null && endOffset !== null && (
-          <span>
-            skipped {formatBytes(endOffset - startOffset)}, from <Position offset={startOffset} /> to{" "}
-            <Position offset={endOffset} />
-          </span>
-        )}
-      </Whereabouts>
-    </Notice>
-  );
-}
-
-function ProblemList({ problems, severity }: { problems: Problem[]; severity: Severity }) {
-  const [shown, setShown] = useState(PROBLEMS_AT_FIRST);
-  return (
-    <div class="notices">
-      {problems.slice(0, shown).map((problem, index) => (
-        <ProblemNotice key={index} problem={problem} severity={severity} />
-      ))}
-      {problems.length > shown && (
-        <p class="row">
-          <span class="muted">And {formatCount(problems.length - shown)} more.</span>
-          <button type="button" onClick={() => setShown(shown + MORE_PROBLEMS)}>
-            Show more
-          </button>
-        </p>
-      )}
-    </div>
-  );
-}
-
-export function Problems() {
-  const { problems, notices, partial } = useOpened().whole;
-  return (
-    <>
-      {problems.length > 0 && (
-        <Card title={partial ? "Part of this log could not be read" : "Problems"} source="read">
-          <ProblemList problems={problems} severity="critical" />
-        </Card>
-      )}
-      {notices.length > 0 && (
-        <Card title="About these files" source="read">
-          <ProblemList problems={notices} severity="info" />
-        </Card>
-      )}
-    </>
-  );
-}
+import { Notice, sentence } from "../ui/notice";
 
 /** The one finding whose evidence quotes a statement. */
 const QUOTES_STATEMENT: Finding["code"] = "dropOrTruncate";
 
-const MAY_BE_MISTAKES: Finding["code"][] = ["massChange", "hugeTransaction", "noPrimaryKey"];
+const MAY_BE_MISTAKES: Finding["code"][] = ["massChange", "hugeTransaction"];
+const ABOUT_WORKLOAD: Finding["code"][] = ["unchangedColumns", "hotRow"];
 
-export function Findings({ findings, statements }: { findings: Finding[]; statements: boolean }) {
-  const { partial } = useOpened().whole;
-  if (findings.length === 0) {
+function FindingNotice({ finding, statements }: { finding: Finding; statements: boolean }) {
+  const { code, transactions, count, detail } = finding;
+  return (
+    <Notice severity={finding.severity} title={finding.title}>
+      <p>
+        {(statements || code !== QUOTES_STATEMENT) && sentence(finding.evidence)}{" "}
+        <span class="muted">{sentence(finding.advice)}</span>
+      </p>
+      {statements && detail !== null && (
+        <code class="finding-detail" title={detail}>
+          {detail}
+        </code>
+      )}
+      {transactions.length > 0 && (
+        <p class="details">
+          <span>At position</span>
+          {transactions.map((id) => (
+            <Fragment key={id}>
+              <PositionOf id={id} />
+              {MAY_BE_MISTAKES.includes(code) && <TakeBackLink mistake={id} label={transactionName(id)} />}
+            </Fragment>
+          ))}
+          {count > transactions.length && <span>and {formatCount(count - transactions.length)} more</span>}
+          {ABOUT_WORKLOAD.includes(code) && <Link to={{ view: "workload" }}>See the workload</Link>}
+        </p>
+      )}
+    </Notice>
+  );
+}
+
+/** Shows the first pass's findings at once, and the workload's when it has read the values. */
+export function Findings({ early, statements }: { early: Finding[]; statements: boolean }) {
+  const asked = useQuery(workloadQuery, useFilter());
+  const workload = asked.status === "done" ? asked.result : undefined;
+  const findings = workload?.findings ?? early;
+  if (findings.length === 0 && workload?.unseen.length === 0) {
     return (
       <p class="all-clear">
         <Icon name="check" />
-        <strong>No findings{partial && " in what could be read"}.</strong>
-        <span class="muted">
-          No mass change, huge or long transaction, dropped table, XA in doubt or GTID gap.
-        </span>
+        <strong>No findings.</strong>
+        <span class="muted">Every transaction and every row was looked at.</span>
       </p>
     );
   }
   return (
     <Card title="Findings" source="read">
-      <div class="notices findings">
-        {findings.map((finding) => (
-          <Notice key={finding.code} severity={finding.severity} title={finding.title}>
-            <p>
-              {(statements || finding.code !== QUOTES_STATEMENT) && sentence(finding.evidence)}{" "}
-              <span class="muted">{sentence(finding.advice)}</span>
-            </p>
-            {finding.transactions.length > 0 && (
-              <p class="details">
-                <span>At position</span>
-                {finding.transactions.map((id) => (
-                  <Fragment key={id}>
-                    <PositionOf id={id} />
-                    {MAY_BE_MISTAKES.includes(finding.code) && (
-                      <TakeBackLink mistake={id} label={transactionName(id)} />
-                    )}
-                  </Fragment>
-                ))}
-                {finding.count > finding.transactions.length && (
-                  <span>and {formatCount(finding.count - finding.transactions.length)} more</span>
-                )}
-              </p>
-            )}
-          </Notice>
-        ))}
-      </div>
+      {findings.length > 0 && (
+        <div class="notices findings">
+          {findings.map((finding) => (
+            <FindingNotice key={finding.code} finding={finding} statements={statements} />
+          ))}
+        </div>
+      )}
+      {workload ? (
+        workload.unseen.length > 0 && (
+          <p class="muted">
+            {findings.length === 0 && <strong>No findings in what was looked at. </strong>}
+            {workload.unseen.join(" ")}
+          </p>
+        )
+      ) : (
+        <Answer to={{ ...asked, result: undefined }} label="Reading the values for further findings">
+          {() => null}
+        </Answer>
+      )}
     </Card>
   );
 }

@@ -6,7 +6,8 @@ import { Answer } from "../query/answer";
 import { summaryQuery } from "../query/summary";
 import { useQuery } from "../query/use-query";
 import { FilesCard } from "./files";
-import { Findings, Problems } from "./findings";
+import { Findings } from "./findings";
+import { Problems } from "./problems";
 import { ProfileCard } from "./profile";
 import { OVERVIEW_SETTINGS } from "./queries";
 import { SizesCard } from "./sizes";
@@ -24,7 +25,7 @@ export function Overview({ summary, statements }: { summary: Summary; statements
         <NoMatch />
       ) : (
         <>
-          <Findings findings={summary.findings} statements={statements} />
+          <Findings early={summary.findings} statements={statements} />
           <Totals summary={summary} />
           <ThroughputCard measure={settings.throughput} onMeasure={(throughput) => update({ throughput })} />
           <SizesCard metric={settings.size} onMetric={(size) => update({ size })} />

@@ -18,7 +18,7 @@ export function Report({ statements }: ReportOptions) {
   const { whole } = useOpened();
   const zone = useZone();
   const filter = useFilter();
-  const chips = chipsOf(filter, zone);
+  const chips = chipsOf(statements ? filter : { ...filter, statement: filter.statement && "(left out)" }, zone);
   return (
     <>
       <header>
@@ -26,7 +26,7 @@ export function Report({ statements }: ReportOptions) {
         <p class="muted">
           Saved by binlogscope on {formatTime(Date.now() * 1000, zone)}.{" "}
           {statements
-            ? "It holds the text of DDL statements, and no row values."
+            ? "It holds the text of statements, and values that findings name."
             : "It holds no row values or statement text."}
         </p>
         {chips.length > 0 && <p>Filter: {chips.map(({ label, text }) => `${label} ${text}`).join("; ")}</p>}

@@ -16,11 +16,13 @@ import { DetailPanel } from "../transactions/detail-panel";
 import { TransactionsView } from "../transactions/view";
 import { entriesOf } from "../ui/fields";
 import { ErrorNotice } from "../ui/notice";
+import { WorkloadView } from "../workload/view";
 
 const VIEWS = {
   overview: { name: "Overview", View: OverviewView },
   transactions: { name: "Transactions", View: TransactionsView },
   tables: { name: "Tables", View: TablesView },
+  workload: { name: "Workload", View: WorkloadView },
   rows: { name: "Find a row", View: RowsView },
   repair: { name: "Repair", View: RepairView },
   reorder: { name: "Reorder buffer", View: ReorderView },

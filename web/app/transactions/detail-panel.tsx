@@ -1,4 +1,4 @@
-import type { Transaction } from "binlogscope";
+import type { Log, Transaction } from "binlogscope";
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { Link } from "../address/link";
 import { useZone } from "../address/navigation";
@@ -8,6 +8,7 @@ import { formatBytes, formatCount } from "../format/numbers";
 import { spellTime, wallClock } from "../format/time";
 import { useOpened } from "../opening/opened";
 import { Answer } from "../query/answer";
+import { Query } from "../query/query";
 import { useQuery } from "../query/use-query";
 import { restoringBefore } from "../recovery/restore-point";
 import { TakeBackLink } from "../repair/link";
@@ -20,6 +21,7 @@ import { Bytes, Fact, Facts, Stat, Stats } from "../ui/figures";
 import { IconButton } from "../ui/icon";
 import { Empty } from "../ui/notice";
 import { PagedTable } from "../ui/table";
+import { ConnectionLink } from "./connection-link";
 import { Events } from "./events";
 import { showTransaction, transactionName } from "./link";
 import { transactionQuery } from "./position-link";
@@ -28,9 +30,31 @@ import { Traits } from "./subject";
 const PARTS = { rows: "Rows", events: "Events" };
 type Part = keyof typeof PARTS;
 
+const toldQuery = new Query(async (log: Log, id: number, call) => {
+  const { transactions } = await log.list({ filter: { transaction: id }, statements: true }, call);
+  return transactions[0];
+});
+
+/** The rows come with their statements, so this is for what they do not show at a glance. */
+function Told({ id }: { id: number }) {
+  const { status, result } = useQuery(toldQuery, id);
+  if (status !== "done" || !result) return null;
+  const { statement, description, rows } = result;
+  return (
+    <>
+      {description && <Fact label="Changes">{description}</Fact>}
+      {rows === 0 && statement && (
+        <Fact label="Statement">
+          <code>{statement}</code>
+        </Fact>
+      )}
+    </>
+  );
+}
+
 function Summary({ transaction }: { transaction: Transaction }) {
   const zone = useZone();
-  const { offset, bytes, uncompressedBytes, gtid, time, tables, traits } = transaction;
+  const { offset, bytes, uncompressedBytes, gtid, time, tables, traits, threadId, serverId, user } = transaction;
   return (
     <>
       <Stats>
@@ -54,6 +78,16 @@ function Summary({ transaction }: { transaction: Transaction }) {
         <Fact label="Committed">
           {spellTime(time, zone)} {wallClock(time, zone).zone}
         </Fact>
+        <Fact label="Connection">
+          {threadId === null ? (
+            <span class="muted">not logged</span>
+          ) : (
+            <ConnectionLink threadId={threadId} serverId={serverId} />
+          )}{" "}
+          on server {serverId}
+          {user !== null && `, as ${user}`}
+        </Fact>
+        <Told id={transaction.id} />
         {traits.length > 0 && (
           <Fact label="Traits">
             <span class="row">

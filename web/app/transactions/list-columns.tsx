@@ -41,6 +41,7 @@ export function listColumns({ whole }: Opened, zone: Zone): ListColumn[] {
       title: "GTID",
       cell: ({ gtid }) => gtid && <code title={gtid}>{shortGtid(gtid)}</code>,
     },
+    { name: "connection", title: "Connection", cell: ({ threadId }) => threadId },
     { name: "changes", title: "Changes", cell: (transaction) => <Subject transaction={transaction} /> },
     { name: "rows", title: "Rows", sort: "rows", cell: ({ rows }) => formatCount(rows) },
     { name: "bytes", title: "Size", sort: "bytes", cell: ({ bytes }) => <Bytes value={bytes} /> },

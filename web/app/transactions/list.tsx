@@ -26,8 +26,10 @@ export function TransactionList({ filter, sorting, onSort, selected, jump }: Lis
   const opened = useOpened();
   const columns = listColumns(opened, useZone());
   const [, redraw] = useReducer((count: number, _: void) => count + 1, 0);
+  // A gzip or zstd file would be unwrapped from its start for each page.
+  const statements = opened.whole.files.every(({ wrapper }) => wrapper === null);
   const pages = useMemo(
-    () => new Pages((start, count) => opened.log.list({ filter, ...sorting, start, count }), redraw),
+    () => new Pages((start, count) => opened.log.list({ filter, ...sorting, start, count, statements }), redraw),
     [JSON.stringify([filter, sorting])],
   );
   const total = pages.total ?? 0;

@@ -16,15 +16,15 @@ export function Traits({ traits }: { traits: Trait[] }) {
 
 const TABLES_NAMED = 3;
 
-/** What a transaction is about, in a line: its largest tables and its traits. */
+/** What a transaction is about, in a line: its statement, its changes or its largest tables, and its traits. */
 export function Subject({ transaction }: { transaction: Transaction }) {
-  const { tables, traits } = transaction;
+  const { tables, traits, statement, description } = transaction;
   const names = tables
     .toSorted((a, b) => b.bytes - a.bytes)
     .slice(0, TABLES_NAMED)
     .map(tableName);
   const more = tables.length > TABLES_NAMED ? ` and ${String(tables.length - TABLES_NAMED)} more` : "";
-  const text = names.join(", ") + more;
+  const text = statement ?? description ?? names.join(", ") + more;
   return (
     <span class="subject">
       {text && <span title={text}>{text}</span>}

@@ -7,6 +7,7 @@ mod repair;
 mod slice;
 mod sql;
 mod values;
+mod workload;
 
 use std::path::PathBuf;
 

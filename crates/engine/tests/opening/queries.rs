@@ -81,10 +81,10 @@ fn pages_are_slices_of_the_sorted_list_and_ranks_are_places_in_it() {
     let backwards: Vec<Transaction> = transactions(&log).into_iter().rev().collect();
     for (sort, expected) in [(SortKey::Bytes, by_bytes), (SortKey::Position, backwards)] {
         for start in [0, 1234, log.len() - 3] {
-            let page = list(
-                &log,
+            let page = pollster::block_on(list(
+                &log, &binlogscope_log::MemoryHost::default(),
                 &ListRequest { sort, descending: true, start, count: Some(10), ..ListRequest::default() },
-            );
+            ));
             assert_eq!(page.unwrap().transactions, expected[start..log.len().min(start + 10)]);
             let target = expected[start].gtid.clone().unwrap();
             let located =
