@@ -105,5 +105,5 @@ export function installWasmBindgen(env: Environment): void {
 }
 
 export function installCargoFuzz(env: Environment): void {
-  if (!ask("cargo-fuzz", ["--version"], env)) installCrate("cargo-fuzz", [], env);
+  if (!ask("cargo-fuzz", ["--version"], env)) installCrate("cargo-fuzz", ["--locked"], env);
 }
