@@ -109,7 +109,7 @@ fn the_filter_chooses_among_a_transactions_rows() {
 
 #[test]
 fn a_stream_of_events_gives_the_same_lines() {
-    let (mut decoder, mut lines, mut out) = (Decoder::new(), RowLines::default(), Vec::new());
+    let (mut decoder, mut lines, mut out) = (Decoder::new(), RowLines::new("binlog.000001"), Vec::new());
     let file = fixture("mysql84-values-zstd.binlog").unwrap();
     let mut items = decoder.push(&file);
     while let Some(item) = items.next() {

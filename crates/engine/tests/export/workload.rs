@@ -42,9 +42,13 @@ fn columns_patterns_statements_and_tags_are_counted() {
         let columns: Vec<_> = page.columns.iter().map(|it| (it.bytes, it.changed)).collect();
         assert_eq!(columns, [(30 * 2 * 4, 0), (30 * 2 * 4, 25), (30 * 2 * 5, 5), (30 * 2 * 1002, 0)]);
         assert_eq!((page.changed_bytes, page.timestamp_updates), (25 * 2 * 4 + 5 * 2 * 5, 5));
-        assert_eq!((&page.patterns[0].columns[..], page.patterns[0].updates), (&["views".to_owned()][..], 25));
+        assert_eq!(
+            (&page.patterns[0].columns[..], page.patterns[0].updates),
+            (&["views".to_owned()][..], 25)
+        );
 
-        let total = |text| found.statements.iter().find(|it| it.text == text).map(|it| (it.count, it.rows, it.exact));
+        let total =
+            |text| found.statements.iter().find(|it| it.text == text).map(|it| (it.count, it.rows, it.exact));
         assert_eq!(total("UPDATE page SET views = views + ? WHERE id = ?"), Some((25, 25, true)));
         assert_eq!(total("DELETE FROM job LIMIT ?"), Some((3, 400, true)));
         let tags: Vec<_> = found.tags.iter().map(|it| (&it.text[..], it.count)).collect();
@@ -54,11 +58,17 @@ fn columns_patterns_statements_and_tags_are_counted() {
 
 #[test]
 fn the_parts_add_up_to_the_file_and_under_a_filter_to_its_transactions() {
-    let others = ["mysql84-large-payload", "mariadb-compressed-events", "mysql57-statement", "mysql84-boundaries"];
+    let others =
+        ["mysql84-large-payload", "mariadb-compressed-events", "mysql57-statement", "mysql84-boundaries"];
     for name in LOGS.into_iter().chain(others) {
         let opened = Opened::fixture(name);
-        let sum = |filter| workload_of(&opened, filter).parts.iter().map(|part| part.bytes).sum::<i64>() as u64;
-        assert_eq!(sum(&Filter::default()), fixture(&format!("{name}.binlog")).unwrap().len() as u64, "{name}");
+        let sum =
+            |filter| workload_of(&opened, filter).parts.iter().map(|part| part.bytes).sum::<i64>() as u64;
+        assert_eq!(
+            sum(&Filter::default()),
+            fixture(&format!("{name}.binlog")).unwrap().len() as u64,
+            "{name}"
+        );
     }
     let (opened, filter) = (Opened::fixture(LOGS[0]), of_table("shop.visit"));
     let found = workload_of(&opened, &filter);
@@ -79,7 +89,9 @@ fn every_row_has_its_connection_and_its_own_statement() {
     for name in LOGS {
         let answers: Value = serde_json::from_slice(&fixture(&format!("{name}.json")).unwrap()).unwrap();
         let rows = Opened::fixture(name).rows();
-        assert!(rows.iter().all(|row| row["threadId"] == answers["threadId"] && row["file"] == "binlog.000001"));
+        assert!(
+            rows.iter().all(|row| row["threadId"] == answers["threadId"] && row["file"] == "binlog.000001")
+        );
         let visits: Vec<_> = rows.iter().filter(|row| row["table"] == "visit").collect();
         assert_eq!(visits.len(), 100);
         for row in visits {

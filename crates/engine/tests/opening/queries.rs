@@ -82,7 +82,8 @@ fn pages_are_slices_of_the_sorted_list_and_ranks_are_places_in_it() {
     for (sort, expected) in [(SortKey::Bytes, by_bytes), (SortKey::Position, backwards)] {
         for start in [0, 1234, log.len() - 3] {
             let page = pollster::block_on(list(
-                &log, &binlogscope_log::MemoryHost::default(),
+                &log,
+                &binlogscope_log::MemoryHost::default(),
                 &ListRequest { sort, descending: true, start, count: Some(10), ..ListRequest::default() },
             ));
             assert_eq!(page.unwrap().transactions, expected[start..log.len().min(start + 10)]);
