@@ -15,8 +15,17 @@ async fn analyze(host: MemoryHost) -> Result<String> {
     sizes::sizes(log, &Default::default())?;
     ddl::ddl_page(log, &Default::default())?;
 
-    let longest =
-        list(log, &host, &ListRequest { sort: SortKey::Duration, descending: true, statements: Some(true), ..Default::default() }).await?;
+    let longest = list(
+        log,
+        &host,
+        &ListRequest {
+            sort: SortKey::Duration,
+            descending: true,
+            statements: Some(true),
+            ..Default::default()
+        },
+    )
+    .await?;
     let workload = workload::workload(log, &host, &Default::default()).await?;
     assert_eq!(workload.parts.iter().map(|part| part.bytes).sum::<i64>(), workload.bytes as i64);
     for transaction in longest.transactions.iter().take(2).map(|transaction| transaction.id) {

@@ -27,8 +27,23 @@ export const workload: Section = async ({ runs }) => {
   const { findings, unseen } = await binlogscopeJson<Workload>("workload", ...oltp);
 
   const row = table("Workload", "Measured", "Against", "Result");
-  row("oltp", seconds(time.oltp), `Opening: ${seconds(time.opening)}`, ...atMost(time.oltp / time.opening, 3));
-  row("bulk", seconds(time.bulk), `\`rows --json\`: ${seconds(time.rows)}`, ...atMost(time.bulk / time.rows, 1));
-  row("Memory for bulk's 4 million keys", `${figure(many)} MiB`, `oltp's 160,000: ${figure(few)} MiB`, ...atMost(many / few, 2));
+  row(
+    "oltp",
+    seconds(time.oltp),
+    `Opening: ${seconds(time.opening)}`,
+    ...atMost(time.oltp / time.opening, 3),
+  );
+  row(
+    "bulk",
+    seconds(time.bulk),
+    `\`rows --json\`: ${seconds(time.rows)}`,
+    ...atMost(time.bulk / time.rows, 1),
+  );
+  row(
+    "Memory for bulk's 4 million keys",
+    `${figure(many)} MiB`,
+    `oltp's 160,000: ${figure(few)} MiB`,
+    ...atMost(many / few, 2),
+  );
   row("Findings on oltp, and what is unseen", "", "", ...atMost(findings.length + unseen.length, 0, ""));
 };

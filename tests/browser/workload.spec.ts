@@ -6,7 +6,9 @@ import { SAMPLE, card, figure, openLog, panel, saved, settle, showView, test } f
 
 const fixture = (name: string) => join(ROOT, "tests/fixtures", name);
 
-test("the sample's mass change shows its statement, and leads to all that its connection did", async ({ page }) => {
+test("the sample's mass change shows its statement, and leads to all that its connection did", async ({
+  page,
+}) => {
   await openLog(page, SAMPLE);
   const finding = card(page, "Findings").locator(".notice", { hasText: "mass change" });
   await expect(finding.locator("code")).toHaveText("UPDATE products SET price = 0");

@@ -63,7 +63,14 @@ const reordered = {
   cost: "binlog",
 };
 const amounts = [{ schema: "shop", name: "t", count: 1, bytes: 9 }];
-const activity = { spanMicros: 9, tables: amounts, operations: amounts, statements: amounts, hasAllStatements: true, sizes: amounts };
+const activity = {
+  spanMicros: 9,
+  tables: amounts,
+  operations: amounts,
+  statements: amounts,
+  hasAllStatements: true,
+  sizes: amounts,
+};
 const costs = { rowMicros: 0.5, fsyncMicros: 0.5 };
 const options = { signal: new AbortController().signal, onProgress: () => undefined };
 const streamOptions = { ...options, reuseBuffers: false };

@@ -36,8 +36,13 @@ function record(name: MySqlName, options: string[]): Promise<void> {
     const [fixture, session] = [`findings/${name}-causes`, await server.session()];
     await server.sql(SETUP);
     const flags = ["--no-data", "--no-tablespaces", "--skip-comments", "--loose-set-gtid-purged=OFF"];
-    await writeFile(join(FIXTURES, `${fixture}.schema.sql`), await server.mysqldump(...flags, "--databases", "shop"));
-    await server.record(join(FIXTURES, `${fixture}.binlog`), () => session.query(`USE shop; ${WORK.join(";")}`));
+    await writeFile(
+      join(FIXTURES, `${fixture}.schema.sql`),
+      await server.mysqldump(...flags, "--databases", "shop"),
+    );
+    await server.record(join(FIXTURES, `${fixture}.binlog`), () =>
+      session.query(`USE shop; ${WORK.join(";")}`),
+    );
     await saveAnswers(fixture, { threadId: session.threadId });
   });
 }

@@ -11,7 +11,8 @@ const SERVERS = (process.env.SAVINGS_SERVERS ?? "mysql84,mariadb").split(",") as
 const WORDS = "order parcel ticket member device basket coupon review ledger visit".split(" ");
 
 function shop(random: Random) {
-  const text = (words) => Array.from({ length: words }, () => `${random.pick(WORDS)}${random.below(999)}`).join(" ");
+  const text = (words) =>
+    Array.from({ length: words }, () => `${random.pick(WORDS)}${random.below(999)}`).join(" ");
   const row = (id) => `(${id}, ${random.below(1e6)}, '${text(4)}', '${text(random.below(150))}')`;
   const rows = (first, count) => Array.from({ length: count }, (_, at) => row(first + at)).join();
   const setup = `DROP DATABASE IF EXISTS shop; CREATE DATABASE shop; USE shop;

@@ -17,7 +17,11 @@ function ReportForm({ onDone }: { onDone: () => void }) {
         One HTML file to attach to an incident, with the findings, totals, charts and top lists under the
         present filter. It names files, tables, GTIDs and XA ids.
       </p>
-      <CheckField label="Include the text of statements and keys, which can hold row values" value={statements} onChange={setStatements} />
+      <CheckField
+        label="Include the text of statements and keys, which can hold row values"
+        value={statements}
+        onChange={setStatements}
+      />
       {saving.status === "failed" && <ErrorNotice error={saving.error} />}
       <div class="row dialog-actions">
         <button

@@ -18,7 +18,10 @@ export function Report({ statements }: ReportOptions) {
   const { whole } = useOpened();
   const zone = useZone();
   const filter = useFilter();
-  const chips = chipsOf(statements ? filter : { ...filter, statement: filter.statement && "(left out)" }, zone);
+  const chips = chipsOf(
+    statements ? filter : { ...filter, statement: filter.statement && "(left out)" },
+    zone,
+  );
   return (
     <>
       <header>

@@ -54,7 +54,8 @@ function Told({ id }: { id: number }) {
 
 function Summary({ transaction }: { transaction: Transaction }) {
   const zone = useZone();
-  const { offset, bytes, uncompressedBytes, gtid, time, tables, traits, threadId, serverId, user } = transaction;
+  const { offset, bytes, uncompressedBytes, gtid, time, tables, traits, threadId, serverId, user } =
+    transaction;
   return (
     <>
       <Stats>

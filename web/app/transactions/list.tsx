@@ -29,7 +29,8 @@ export function TransactionList({ filter, sorting, onSort, selected, jump }: Lis
   // A gzip or zstd file would be unwrapped from its start for each page.
   const statements = opened.whole.files.every(({ wrapper }) => wrapper === null);
   const pages = useMemo(
-    () => new Pages((start, count) => opened.log.list({ filter, ...sorting, start, count, statements }), redraw),
+    () =>
+      new Pages((start, count) => opened.log.list({ filter, ...sorting, start, count, statements }), redraw),
     [JSON.stringify([filter, sorting])],
   );
   const total = pages.total ?? 0;

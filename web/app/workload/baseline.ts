@@ -21,7 +21,11 @@ export async function compareWithFiles(log: Log, filter: Filter, after: Activity
   try {
     const { activity: before } = await baseline.workload(shared(filter), call);
     const { partial, files: read } = await baseline.summary();
-    return { name: describeFiles(read), isDamaged: partial, comparison: await log.compare({ before, after }) };
+    return {
+      name: describeFiles(read),
+      isDamaged: partial,
+      comparison: await log.compare({ before, after }),
+    };
   } finally {
     await baseline.close();
   }
@@ -35,7 +39,13 @@ export function otherStretch({ startTime, stopTime }: Filter, whole: Summary): F
   return before >= after ? { stopTime: startTime } : { startTime: stopTime };
 }
 
-export async function compareWithStretch(log: Log, filter: Filter, after: Activity, stretch: Filter, call: Call) {
+export async function compareWithStretch(
+  log: Log,
+  filter: Filter,
+  after: Activity,
+  stretch: Filter,
+  call: Call,
+) {
   const { activity: before } = await workloadQuery.ask(log, { ...shared(filter), ...stretch }, call);
   const name = `this log ${stretch.stopTime === undefined ? "after" : "before"} the chosen time`;
   return { name, isDamaged: false, comparison: await log.compare({ before, after }) };

@@ -65,7 +65,10 @@ function TableDetails({ table }: { table: WorkloadTable }) {
           columns={[
             { title: "Change together", kind: "wide", cell: (it) => it.columns.join(", ") || "nothing" },
             { title: "Updates", kind: "number", cell: ({ updates, exact }) => atLeast(updates, exact) },
-            { title: "Share of its updates", cell: ({ updates }) => <Share part={updates} whole={updated} /> },
+            {
+              title: "Share of its updates",
+              cell: ({ updates }) => <Share part={updates} whole={updated} />,
+            },
           ]}
         />
       )}
@@ -85,7 +88,10 @@ function TableDetails({ table }: { table: WorkloadTable }) {
             },
             { title: "One is at", cell: ({ transaction }) => <PositionOf id={transaction} /> },
             { title: "Updates", kind: "number", cell: ({ changes, exact }) => atLeast(changes, exact) },
-            { title: "Share of its updates", cell: ({ changes }) => <Share part={changes} whole={updated} /> },
+            {
+              title: "Share of its updates",
+              cell: ({ changes }) => <Share part={changes} whole={updated} />,
+            },
           ]}
         />
       )}
@@ -109,7 +115,12 @@ export function TablesCards({ workload }: { workload: Workload }) {
       title: "Table",
       kind: "wide",
       cell: (table) => (
-        <button type="button" class="quiet" aria-pressed={table === chosen} onClick={() => choose(tableName(table))}>
+        <button
+          type="button"
+          class="quiet"
+          aria-pressed={table === chosen}
+          onClick={() => choose(tableName(table))}
+        >
           {tableName(table)}
         </button>
       ),

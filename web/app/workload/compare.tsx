@@ -20,13 +20,29 @@ function amount({ bytes, bytesPerSecond }: Figures): string {
 
 function GrowthTable({ title, rows }: { title: string; rows: Growth[] }) {
   const columns: Column<Growth>[] = [
-    { title, kind: "wide", cell: (row) => (row.schema ? tableName(row) : <span title={row.name}>{row.name}</span>) },
-    { title: "Baseline", kind: "number", cell: ({ before, isNew }) => (isNew ? <span class="tag">new</span> : amount(before)) },
+    {
+      title,
+      kind: "wide",
+      cell: (row) => (row.schema ? tableName(row) : <span title={row.name}>{row.name}</span>),
+    },
+    {
+      title: "Baseline",
+      kind: "number",
+      cell: ({ before, isNew }) => (isNew ? <span class="tag">new</span> : amount(before)),
+    },
     { title: "Here", kind: "number", cell: ({ after }) => amount(after) },
   ];
   const what = `${title.toLowerCase()}s`;
   if (rows.length === 0) return null;
-  return <PagedTable label={`Growth of ${what}`} what={`compared ${what}`} size={PAGE} rows={rows} columns={columns} />;
+  return (
+    <PagedTable
+      label={`Growth of ${what}`}
+      what={`compared ${what}`}
+      size={PAGE}
+      rows={rows}
+      columns={columns}
+    />
+  );
 }
 
 function Result({ compared: { name, isDamaged, comparison } }: { compared: Compared }) {
@@ -48,7 +64,8 @@ function Result({ compared: { name, isDamaged, comparison } }: { compared: Compa
 /** A chosen time is compared at once with the rest of the log. Files that are dropped here are a baseline. */
 export function CompareCard({ activity }: { activity: Activity }) {
   const [{ log, whole }, filter, task] = [useOpened(), useFilter(), useTask<Compared>()];
-  const compareWith = (files: File[]) => task.start((call) => compareWithFiles(log, filter, activity, files, call));
+  const compareWith = (files: File[]) =>
+    task.start((call) => compareWithFiles(log, filter, activity, files, call));
   useLayoutEffect(() => {
     const stretch = otherStretch(filter, whole);
     if (stretch) task.start((call) => compareWithStretch(log, filter, activity, stretch, call));
@@ -66,7 +83,9 @@ export function CompareCard({ activity }: { activity: Activity }) {
         source="read"
         actions={<FileButton onPick={(file) => compareWith([file])}>Choose a baseline</FileButton>}
       >
-        {task.status === "running" && <Working label="Reading the baseline" progress={task.progress} onCancel={task.cancel} />}
+        {task.status === "running" && (
+          <Working label="Reading the baseline" progress={task.progress} onCancel={task.cancel} />
+        )}
         {task.status === "failed" && <ErrorNotice error={task.error} />}
         {task.status === "done" && task.result && <Result compared={task.result} />}
         {(task.status === "idle" || task.status === "cancelled") && (

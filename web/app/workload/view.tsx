@@ -19,7 +19,9 @@ export function WorkloadView() {
         ) : (
           <>
             {workload.unseen.length > 0 && <p class="muted">{workload.unseen.join(" ")}</p>}
-            {asked.status === "done" && <CompareCard key={JSON.stringify(filter)} activity={workload.activity} />}
+            {asked.status === "done" && (
+              <CompareCard key={JSON.stringify(filter)} activity={workload.activity} />
+            )}
             <PartsCard workload={workload} />
             <TablesCards workload={workload} />
             <StatementsCard workload={workload} />

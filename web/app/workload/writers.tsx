@@ -43,12 +43,22 @@ export function ConnectionsCard({ connections }: { connections: ConnectionTotal[
         threadId === null ? "not logged" : <ConnectionLink threadId={threadId} serverId={serverId} />,
     },
     { title: "Server", kind: "wide", cell: ({ serverId }) => serverId },
-    { title: "Transactions", kind: "number", cell: ({ transactions, exact }) => atLeast(transactions, exact) },
+    {
+      title: "Transactions",
+      kind: "number",
+      cell: ({ transactions, exact }) => atLeast(transactions, exact),
+    },
     ...USAGE,
   ];
   return (
     <Card title="By connection" source="read">
-      <PagedTable label="The largest connections" what="connections" size={PAGE} rows={connections} columns={columns} />
+      <PagedTable
+        label="The largest connections"
+        what="connections"
+        size={PAGE}
+        rows={connections}
+        columns={columns}
+      />
     </Card>
   );
 }

@@ -69,7 +69,8 @@ fn batches_join_rows_and_transactions_up_to_the_packet_size() {
     let host = MemoryHost::new(fixture("mysql84-large-payload.binlog").unwrap());
     let log = block_on(binlogscope_log::open(&host, None, &|_| ())).unwrap();
     let filter = only_rows(Filter::default());
-    let request = ExportRequest { statements: None,
+    let request = ExportRequest {
+        statements: None,
         format: ReplaySql,
         filter,
         batch: Some(true),
