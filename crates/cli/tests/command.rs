@@ -66,7 +66,10 @@ fn the_largest_transaction_is_listed_first() {
 fn standard_input_and_threads_give_what_a_file_does() {
     let sample = "../../web/app/sample.binlog";
     let rows = |file: &str, workers: &str, input: &[u8]| {
-        run(&["rows", file, "--json", "--table", "orders", "--workers", workers], input).stdout
+        let mut lines =
+            json_lines(&run(&["rows", file, "--json", "--table", "orders", "--workers", workers], input));
+        lines.iter_mut().for_each(|line| line["file"] = Value::Null);
+        lines
     };
     let expected = rows(sample, "1", b"");
     assert!(!expected.is_empty() && rows("-", "3", &fixture(sample)) == expected);

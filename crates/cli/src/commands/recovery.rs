@@ -14,9 +14,8 @@ use binlogscope_text::{
 use serde::Serialize;
 
 use super::rows::write_export;
-use super::transactions::position;
 use crate::input::{Input, Opened};
-use crate::terminal::{inert, table, warn};
+use crate::terminal::{inert, position, table, warn};
 
 #[derive(clap::Args)]
 pub struct Args {

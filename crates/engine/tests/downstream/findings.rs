@@ -35,7 +35,7 @@ fn each_log_raises_its_findings_and_no_others() {
         ("mysql84-drop", &[(DropOrTruncate, &[2, 3, 4, 5, 7])]),
         ("mysql84-huge", &[(HugeTransaction, &[1]), (CompressedPayload, &[1, 0]), (PastBinlogCache, &[1])]),
         ("mysql84-mass-change", &[(MassChange, &[0])]),
-        ("mysql84-no-key", &[(MassChange, &[0, 2]), (NoPrimaryKey, &[2])]),
+        ("mysql84-no-key", &[(MassChange, &[0, 2]), (NoPrimaryKey, &[2, 1])]),
         ("mysql84-long", &[(LongTransaction, &[1])]),
         ("mariadb-long", &[(LongTransaction, &[1])]),
         ("mysql84-statement", &[(StatementFormat, &[1])]),

@@ -7,8 +7,7 @@ use binlogscope_simulate::replication::{
 };
 use binlogscope_text::{format_bytes, format_count, format_decimal, format_duration, format_share};
 
-use crate::commands::transactions::position;
-use crate::terminal::table;
+use crate::terminal::{position, table};
 
 pub const BYTES_PER_MEGABYTE: f64 = 1e6;
 const TRANSACTIONS_SHOWN: usize = 5;
