@@ -18,7 +18,7 @@ test("rows and events are those of the opened file", async () => {
   await log.close();
   const streamed = items.flatMap((item) => (item.type === "row" ? [item.row] : []));
   // A stream cannot know that a later ROLLBACK TO undoes a row.
-  expect(streamed).toEqual(rows.map((row) => ({ ...row, rolledBack: undefined })));
+  expect(streamed).toEqual(rows.map((row) => ({ ...row, file: "stream", rolledBack: undefined })));
   const events = summary.eventTypes.reduce((sum, { count }) => sum + count, 0);
   expect(items.filter((item) => item.type === "event")).toHaveLength(events);
 });

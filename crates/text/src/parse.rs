@@ -91,7 +91,7 @@ fn parse_calendar(text: &str) -> Option<Result<Timestamp, jiff::Error>> {
     // A zone name alone says nothing without a zone database.
     match (zone, pieces.offset(), pieces.time_zone_annotation()) {
         (_, None, Some(_)) => None,
-        (Some(zone), None, _) => Some(zone.to_ambiguous_timestamp(at).unambiguous()),
+        (Some(zone), None, _) => Some(zone.time_of(at)),
         _ => offset.to_timestamp(at).ok().map(Ok),
     }
 }

@@ -6,6 +6,7 @@ use binlogscope_text::{counted, counted_with_verb};
 use rustc_hash::FxHashMap;
 
 use super::finding::{Finding, FindingCode, Offenders, name_tables};
+use crate::ranking::{sort_falling, sort_rising};
 
 /// Each of these rows may cost a replica a scan of the table, whether they come in one transaction or in many.
 const LEAST_ROWS: u64 = 100;
@@ -38,7 +39,8 @@ pub(super) fn finding(log: &Log, selection: &Selection) -> Option<Finding> {
         }
     });
     let mut tables: Vec<_> = tables.into_iter().filter(|(_, (rows, _))| *rows >= LEAST_ROWS).collect();
-    tables.sort_by_key(|&(map, (rows, _))| (std::cmp::Reverse(rows), map));
+    sort_rising(&mut tables, |&(map, _)| map.into());
+    sort_falling(&mut tables, |&(_, (rows, _))| rows);
     let name = |map: u32| TableName::of(&log.maps[map as usize]).to_string();
     let (map, (rows, offenders)) = tables.first()?;
     let subject =

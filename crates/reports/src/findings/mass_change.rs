@@ -4,10 +4,11 @@ use binlogscope_log::{Host, Log, Selection, TableChanges};
 use binlogscope_rows::{Digest, UpdatedTable, digests, tell_updates};
 use binlogscope_schema::TableName;
 use binlogscope_text::{Result, counted};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::finding::{Finding, FindingCode, Offenders, name_tables};
 use super::migration::migrated_table;
+use crate::ranking::{sort_falling, sort_rising};
 
 const LEAST_ROWS: u64 = 100;
 /// To give different values one and the same is rarely meant, so fewer rows will do.
@@ -41,7 +42,7 @@ fn candidates(log: &Log, selection: &Selection, least: u64) -> Vec<Change> {
     all.retain(|(_, it)| {
         changed_rows(it) >= least.max(2 * it.inserted + 1) && migrated_table(&table_name(log, it)).is_none()
     });
-    all.sort_by_key(|(_, changes)| std::cmp::Reverse(changed_rows(changes)));
+    sort_falling(&mut all, |(_, changes)| changed_rows(changes));
     all
 }
 
@@ -71,12 +72,11 @@ fn outliers(log: &Log, selection: &Selection) -> Vec<Change> {
 
 fn finding_of(log: &Log, found: &[Change], what: &str) -> Option<Finding> {
     let &(id, changes) = found.first()?;
-    let mut ids: Vec<_> =
-        found.iter().map(|&(id, changes)| (id, std::cmp::Reverse(changed_rows(&changes)))).collect();
-    ids.sort_unstable();
-    ids.dedup_by_key(|(id, _)| *id);
-    let mut offenders = Offenders::default();
-    ids.into_iter().for_each(|(id, rows)| offenders.add(id, rows.0));
+    let (mut offenders, mut seen) = (Offenders::default(), FxHashSet::default());
+    found
+        .iter()
+        .filter(|(id, _)| seen.insert(*id))
+        .for_each(|(id, changes)| offenders.add(*id, changed_rows(changes)));
     let verb = match (changes.updated, changes.deleted) {
         (_, 0) => "updates",
         (0, _) => "deletes",
@@ -144,7 +144,8 @@ pub(crate) async fn with_values(
     alike.retain(|(_, columns), changes| !columns.is_empty() && changes.len() < HABIT);
     let mut found: Vec<_> =
         alike.into_values().flatten().filter(|&(id, _)| selection.contains(id)).chain(unusual).collect();
-    found.sort_by_key(|&(id, changes)| (std::cmp::Reverse(changed_rows(&changes)), id));
+    sort_rising(&mut found, |&(id, _)| id as u64);
+    sort_falling(&mut found, |(_, changes)| changed_rows(changes));
 
     let Some(largest) = found.first() else { return Ok(None) };
     let wiped = updated(largest).map(wiped_columns).unwrap_or_default();

@@ -1,12 +1,12 @@
 //! The work of gh-ost and pt-online-schema-change, known by the names of their tables.
 
-use std::collections::BTreeMap;
-
 use binlogscope_log::{Log, Selection};
 use binlogscope_schema::TableName;
 use binlogscope_text::{counted, format_duration, format_share, format_zoned_second};
+use rustc_hash::FxHashMap;
 
 use super::finding::{Finding, FindingCode, Offenders, name_tables};
+use crate::ranking::sort_falling;
 
 const PERCONA: &str = "pt-online-schema-change";
 
@@ -54,7 +54,7 @@ impl Migration {
 }
 
 pub(super) fn finding(log: &Log, selection: &Selection) -> Option<Finding> {
-    let mut all = BTreeMap::<_, Migration>::new();
+    let mut all = FxHashMap::<_, Migration>::default();
     let is_shadow = |table: &TableName| !table.name.ends_with("_ghc");
     let of_map: Vec<_> =
         log.maps.iter().map(TableName::of).map(|it| Some((migrated_table(&it)?, is_shadow(&it)))).collect();
@@ -87,7 +87,7 @@ pub(super) fn finding(log: &Log, selection: &Selection) -> Option<Finding> {
 
     let mut all: Vec<_> =
         all.into_iter().filter(|(_, it)| it.copy.is_some() || it.swapped.is_some()).collect();
-    all.sort_by_key(|(_, migration)| std::cmp::Reverse(migration.bytes));
+    sort_falling(&mut all, |(_, migration)| migration.bytes);
     let ((table, tool), largest) = all.first()?;
     let share = format_share(largest.bytes, log.index.uncompressed_bytes.stats(selection).sum);
     let steps = [largest.created, largest.copy.map(|(first, _)| first), largest.swapped];

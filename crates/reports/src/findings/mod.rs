@@ -10,6 +10,7 @@ mod migration;
 mod readers;
 mod size;
 
+use crate::ranking::sort_rising;
 use binlogscope_log::{Log, Selection};
 use binlogscope_schema::{Ddl, TableName};
 
@@ -36,6 +37,6 @@ pub fn findings(log: &Log, selection: &Selection) -> Vec<Finding> {
     {
         finding.tables = name_tables(finding.transactions.iter().flat_map(|&id| tables_in(log, id)));
     }
-    findings.sort_by_key(|finding| finding.code as u8);
+    sort_rising(&mut findings, |finding| finding.code as u64);
     findings
 }

@@ -5,6 +5,7 @@ use binlogscope_text::{counted, format_bytes, format_count, format_share};
 use super::report::WorkloadTable;
 use super::table::key_text;
 use crate::findings::{Finding, FindingCode, Offenders, name_tables};
+use crate::ranking::sort_falling;
 
 /// Of both images together. An ordinary row of a few hundred bytes stays below it.
 const WIDE_UPDATE_BYTES: u64 = 1024;
@@ -24,7 +25,7 @@ pub(super) fn unchanged_columns(tables: &[(WorkloadTable, usize)], bytes: u64) -
     wide.retain(|(it, _)| {
         it.unchanged_bytes >= it.updated * WIDE_UPDATE_BYTES && it.unchanged_bytes >= bytes / UNCHANGED_SHARE
     });
-    wide.sort_by_key(|(table, _)| std::cmp::Reverse(table.unchanged_bytes));
+    sort_falling(&mut wide, |(table, _)| table.unchanged_bytes);
     let (table, _) = wide.first()?;
     let column = table.columns.iter().max_by_key(|column| column.unchanged_bytes)?;
     let evidence = format!(
@@ -54,7 +55,7 @@ pub(super) fn hot_row(tables: &[(WorkloadTable, usize)]) -> Option<Finding> {
     let mut hot: Vec<_> =
         tables.flat_map(|(table, _)| table.hot_rows.iter().map(move |row| (table, row))).collect();
     hot.retain(|(_, row)| row.changes >= LEAST_HOT_UPDATES.max(updates.div_ceil(HOT_SHARE)));
-    hot.sort_by_key(|(_, row)| std::cmp::Reverse(row.changes));
+    sort_falling(&mut hot, |(_, row)| row.changes);
     let &(table, row) = hot.first()?;
     let evidence = format!(
         "One row of {} takes {}{}, which is {} of all.",

@@ -1,9 +1,9 @@
 //! What grew from one log, or one stretch of it, to another.
 
-use std::collections::BTreeMap;
-
+use crate::ranking::sort_falling;
 use binlogscope_log::{Filter, Log, Request, Selection};
 use binlogscope_text::{format_bytes, format_decimal, format_duration};
+use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
@@ -120,10 +120,13 @@ impl Growth {
 
 /// `seconds` are the two spans, if they give rates.
 fn growth(lists: [&[Amount]; 2], seconds: Option<[f64; 2]>, is_whole_before: bool) -> Vec<Growth> {
-    let mut both = BTreeMap::<_, [(u64, u64); 2]>::new();
+    let (mut both, mut places) = (Vec::<(_, [(u64, u64); 2])>::new(), FxHashMap::default());
     for (side, list) in lists.into_iter().enumerate() {
         for amount in list.iter().filter(|amount| amount.bytes > 0) {
-            both.entry((&amount.schema, &amount.name)).or_default()[side] = (amount.count, amount.bytes);
+            let name = (&amount.schema, &amount.name);
+            let place = *places.entry(name).or_insert(both.len());
+            both.extend((place == both.len()).then_some((name, Default::default())));
+            both[place].1[side] = (amount.count, amount.bytes);
         }
     }
     let entries = both.into_iter().map(|((schema, name), sides)| {
@@ -141,7 +144,7 @@ fn growth(lists: [&[Amount]; 2], seconds: Option<[f64; 2]>, is_whole_before: boo
         }
     });
     let mut all: Vec<_> = entries.collect();
-    all.sort_by(|a, b| b.increase().total_cmp(&a.increase()));
+    sort_falling(&mut all, |it| ((it.increase() * 1000.0) as i64).abs_diff(i64::MIN));
     all
 }
 

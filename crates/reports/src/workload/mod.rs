@@ -11,13 +11,13 @@ mod table;
 mod task;
 mod top;
 
-use std::collections::BTreeMap;
-
 use binlogscope_log::{Filter, Host, Log, Pipeline, RowScope, Totals};
 use binlogscope_schema::TableName;
 use binlogscope_text::Result;
+use rustc_hash::FxHashMap;
 
 use crate::findings::{self, FindingCode};
+use crate::ranking::{sort_falling, sort_rising};
 use compression::Sample;
 use statements::StatementTally;
 use table::TableTally;
@@ -31,8 +31,9 @@ pub use task::WorkloadTask;
 /// All pieces, merged.
 #[derive(Default)]
 struct Sums {
-    tables: BTreeMap<TableName, TableTally>,
-    maps: BTreeMap<TableName, u64>,
+    tables: Vec<TableTally>,
+    places: FxHashMap<TableName, usize>,
+    maps: FxHashMap<TableName, u64>,
     other: OtherBytes,
     statements: StatementTally,
     rows_without_statement: u64,
@@ -41,9 +42,12 @@ struct Sums {
 impl Sums {
     fn add(&mut self, piece: WorkloadPiece) {
         for table in piece.tables {
-            match self.tables.get_mut(&table.name) {
-                Some(known) => known.merge(table),
-                None => _ = self.tables.insert(table.name.clone(), table),
+            match self.places.get(&table.name) {
+                Some(&place) => self.tables[place].merge(table),
+                None => {
+                    self.places.insert(table.name.clone(), self.tables.len());
+                    self.tables.push(table);
+                }
             }
         }
         piece.maps.into_iter().for_each(|(name, bytes)| *self.maps.entry(name).or_default() += bytes);
@@ -59,8 +63,8 @@ impl Sums {
     fn finish(&mut self, filter: &Filter) {
         self.statements.begin(None);
         for (name, bytes) in std::mem::take(&mut self.maps) {
-            *match self.tables.get_mut(&name) {
-                Some(table) => &mut table.bytes,
+            *match self.places.get(&name) {
+                Some(&place) => &mut self.tables[place].bytes,
                 None if filter.keeps_transactions_whole() => &mut self.other.transactions,
                 None => &mut self.other.filtered_out,
             } += bytes;
@@ -68,14 +72,14 @@ impl Sums {
     }
 
     fn table_amounts(&self) -> (Vec<Amount>, Vec<Amount>) {
-        let tables = self.tables.values().map(|table| Amount {
+        let tables = self.tables.iter().map(|table| Amount {
             schema: table.name.schema.clone(),
             name: table.name.name.clone(),
             count: table.operations.iter().map(|(rows, _)| rows).sum(),
             bytes: table.bytes,
         });
         let operations = ["insert", "update", "delete"].into_iter().enumerate().map(|(place, name)| {
-            let each = self.tables.values().map(|table| table.operations[place]);
+            let each = self.tables.iter().map(|table| table.operations[place]);
             let (count, bytes) = each.fold((0, 0), |sum, it| (sum.0 + it.0, sum.1 + it.1));
             Amount { schema: String::new(), name: name.into(), count, bytes }
         });
@@ -116,20 +120,19 @@ pub async fn workload(log: &Log, host: &impl Host, filter: &Filter) -> Result<Wo
 
     let (totals, (table_amounts, operations)) = (log.index.totals(selection), sums.table_amounts());
     let is_unknown = |it: &&TableTally| it.has_unknown_key && it.operations[1].0 + it.operations[2].0 > 0;
-    let unknown_keys: Vec<_> =
-        sums.tables.values().filter(is_unknown).map(|it| it.name.to_string()).collect();
-    let images = [0, 1].map(|setting| sums.tables.values().map(|table| table.savings[setting]).sum());
+    let unknown_keys: Vec<_> = sums.tables.iter().filter(is_unknown).map(|it| it.name.to_string()).collect();
+    let images = [0, 1].map(|setting| sums.tables.iter().map(|table| table.savings[setting]).sum());
     let report = |table: TableTally| (table.widest_update.1, table.into_report());
     let mut tables: Vec<_> =
-        sums.tables.into_values().map(report).map(|(widest, table)| (table, widest)).collect();
-    tables.sort_by_key(|(table, _)| std::cmp::Reverse(table.bytes));
+        sums.tables.into_iter().map(report).map(|(widest, table)| (table, widest)).collect();
+    sort_falling(&mut tables, |(table, _)| table.bytes);
 
     let mut findings = findings::findings(log, selection);
     findings.retain(|finding| finding.code != FindingCode::MassChange);
     findings.extend(findings::mass_change_with_values(log, host, selection).await?);
     findings.extend(causes::unchanged_columns(&tables, totals.uncompressed_bytes));
     findings.extend(causes::hot_row(&tables));
-    findings.sort_by_key(|finding| finding.code as u8);
+    sort_rising(&mut findings, |finding| finding.code as u64);
 
     let list = sums.statements.statements;
     let has_all_statements =

@@ -1,8 +1,6 @@
 //! What a workload report holds. Bytes are counted inflated, unless a field says otherwise.
 
-use std::collections::BTreeMap;
-
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 use ts_rs::TS;
 
 use super::compare::Activity;
@@ -101,7 +99,10 @@ pub struct UpdatePattern {
 
 #[derive(Clone, Debug, Serialize, TS)]
 pub struct HotRow {
-    pub key: BTreeMap<String, Option<String>>,
+    /// In the order of the table's columns.
+    #[serde(serialize_with = "as_object")]
+    #[ts(type = "Record<string, string | null>")]
+    pub key: Vec<(String, Option<String>)>,
     /// Its updates.
     pub changes: u64,
     pub exact: bool,
@@ -145,4 +146,8 @@ pub struct Saving {
     pub of_bytes: u64,
     pub cost: String,
     pub assumption: String,
+}
+
+fn as_object<S: Serializer>(cells: &[(String, Option<String>)], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_map(cells.iter().map(|(name, value)| (name, value)))
 }

@@ -10,7 +10,7 @@ use super::top::{Tally, TopList, key_of};
 
 pub(super) const SHOWN: usize = 200;
 
-#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
 pub(super) struct Usage {
     pub count: u64,
     pub rows: u64,
@@ -26,7 +26,7 @@ impl Usage {
 }
 
 /// What it is about, its usage, and one of its transactions.
-#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Total<T>(T, Usage, usize);
 
 impl<T> Tally for Total<T> {

@@ -16,7 +16,7 @@ const FIRST_KEYS: usize = 16;
 const KEYS_PER_PIECE: usize = 256;
 
 /// Updates of one row, or of one set of columns.
-#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 struct Updates {
     cells: Vec<(String, Option<String>)>,
     count: u64,
@@ -307,7 +307,7 @@ impl TableTally {
         });
         let hot_rows =
             self.hot_rows.ranked().take(SHOWN).filter(|(it, _)| it.count > 1).map(|(it, exact)| HotRow {
-                key: it.cells.into_iter().collect(),
+                key: it.cells,
                 changes: it.count,
                 exact,
                 transaction: it.transaction,

@@ -1,5 +1,6 @@
 //! The heaviest of any number of keys, in bounded memory.
 
+use crate::ranking::{sort_falling, sort_rising};
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
@@ -82,7 +83,8 @@ impl<V: Tally> TopList<V> {
     pub fn keep(&mut self, most: usize) {
         if self.entries.len() > most {
             let mut weights: Vec<_> = self.entries.values().map(|entry| entry.tally.weight()).collect();
-            let heaviest_dropped = *weights.select_nth_unstable_by(most, |a, b| b.cmp(a)).1;
+            sort_falling(&mut weights, |&weight| weight);
+            let heaviest_dropped = weights[most];
             self.entries.retain(|_, entry| entry.tally.weight() > heaviest_dropped);
             self.note_dropped(heaviest_dropped);
         }
@@ -95,14 +97,11 @@ impl<V: Tally> TopList<V> {
     }
 
     /// The heaviest first, each with whether it is exact.
-    pub fn ranked(self) -> impl Iterator<Item = (V, bool)>
-    where
-        V: Ord,
-    {
-        let mut all: Vec<_> =
-            self.entries.into_values().map(|it| (it.tally, it.survived == self.dropped)).collect();
-        all.sort_unstable_by(|(a, _), (b, _)| b.weight().cmp(&a.weight()).then_with(|| a.cmp(b)));
-        all.into_iter()
+    pub fn ranked(self) -> impl Iterator<Item = (V, bool)> {
+        let mut all: Vec<_> = self.entries.into_iter().collect();
+        sort_rising(&mut all, |&(key, _)| key);
+        sort_falling(&mut all, |(_, entry)| entry.tally.weight());
+        all.into_iter().map(move |(_, entry)| (entry.tally, entry.survived == self.dropped))
     }
 }
 
