@@ -37,6 +37,8 @@ export function optimizeWasm(input: string, output: string, env: NodeJS.ProcessE
   const features = FEATURES.map((feature) => `--enable-${feature}`);
   // Merging large functions into their one caller undoes the split into hot and cold code, and costs 45 KB.
   const level = ["-Os", "--one-caller-inline-max-function-size=40"];
+  // With the copies of a generic function side by side, gzip takes 60 KB more away.
+  level.push("--reorder-functions-by-name");
   run("wasm-opt", [...level, ...features, "--strip-debug", "--strip-producers", input, "-o", output], {
     env,
   });

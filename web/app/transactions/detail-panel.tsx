@@ -84,10 +84,10 @@ function Summary({ transaction }: { transaction: Transaction }) {
             <span class="muted">not logged</span>
           ) : (
             <ConnectionLink threadId={threadId} serverId={serverId} />
-          )}{" "}
-          on server {serverId}
-          {user !== null && `, as ${user}`}
+          )}
         </Fact>
+        <Fact label="Server id">{serverId}</Fact>
+        {user !== null && <Fact label="User">{user}</Fact>}
         <Told id={transaction.id} />
         {traits.length > 0 && (
           <Fact label="Traits">
