@@ -51,7 +51,8 @@ fn columns_patterns_statements_and_tags_are_counted() {
             |text| found.statements.iter().find(|it| it.text == text).map(|it| (it.count, it.rows, it.exact));
         assert_eq!(total("UPDATE page SET views = views + ? WHERE id = ?"), Some((25, 25, true)));
         assert_eq!(total("DELETE FROM job LIMIT ?"), Some((3, 400, true)));
-        let tags: Vec<_> = found.tags.iter().map(|it| (&it.text[..], it.count)).collect();
+        let mut tags: Vec<_> = found.tags.iter().map(|it| (&it.text[..], it.count)).collect();
+        tags.sort_unstable();
         assert_eq!(tags, [("action='view'", 25), ("app='web'", 25)]);
     }
 }
