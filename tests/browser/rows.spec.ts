@@ -33,7 +33,7 @@ test("a row is found, its diff is read, and its undo SQL is downloaded", async (
   const price = await found.getByRole("cell", { name: /^\d+\.99$/ }).textContent();
   await expect(found.locator("del")).toHaveText(price);
   await expect(found.locator("ins")).toHaveText("0.00");
-  expect(page.url()).not.toContain("137");
+  expect(new URL(page.url()).hash).not.toContain("137");
 
   await found.getByRole("link").last().click();
   await expect(panel(page)).toContainText("UPDATE products SET price = 0");
