@@ -13,6 +13,7 @@ const TARGETS = {
   json: ["-max_len=2048"],
   gtid_set: ["-max_len=512"],
   schema: ["-max_len=8192", "-dict=fuzz/sql.dict"],
+  condition: ["-max_len=512"],
 };
 
 // One allocation may be as large as the largest zstd window, 128 MiB, and a little more.

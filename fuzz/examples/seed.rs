@@ -9,6 +9,21 @@ use binlogscope_fuzz::{each_cell, each_event, value_formats};
 /// Short inputs mutate faster, and a log's start has all of its kinds of event.
 const MAX_SEED_BYTES: usize = 16 << 10;
 
+/// `#` stands for a column.
+const CONDITIONS: [&str; 11] = [
+    "# * 99999999999999999999.5 / 0.003 % 7 DIV 1e-3 > -#",
+    "before.# <=> after.# XOR NOT id IS TRUE",
+    "# BETWEEN '2024-02-29 12:00:00.5' AND '9999-12-31'",
+    "# NOT LIKE 'é%_|%' ESCAPE '|'",
+    "# IN (1, 2.50, NULL, '3', 0x0A)",
+    "#->>'$.a[last].\"b\"' >= 'x' OR #->'$[0]' = 1",
+    "JSON_UNQUOTE(JSON_EXTRACT(#, '$')) IS NOT NULL",
+    "# < '-838:59:59.000001' && @2 != b'01'",
+    "# + # - 1e308 <= 18446744073709551615",
+    "#, `id` MOD 3",
+    "# = x'00FF' || # > \"a \"",
+];
+
 #[derive(Default)]
 struct Seeds(Vec<(&'static str, Vec<u8>)>);
 
@@ -70,6 +85,9 @@ fn main() -> io::Result<()> {
     for path in env::args().skip(1) {
         let bytes = fs::read(&path)?;
         if path.ends_with(".sql") { seeds.add("schema", &[&bytes]) } else { seeds.add_log(&bytes) }
+    }
+    for (at, condition) in (0..240).zip(CONDITIONS.iter().cycle()) {
+        seeds.add("condition", &[&[at], condition.replace('#', &format!("c{}", at % 7)).as_bytes()]);
     }
     for (target, seed) in seeds.0 {
         let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("corpus").join(target);

@@ -11,9 +11,10 @@ const LAYERS = [
   ["text", "schema"],
   ["log"],
   ["rows"],
+  ["records"],
   ["reports", "export"],
-  ["engine"],
-  ["cli", "wasm", "wasm-decoder"],
+  ["engine", "parquet"],
+  ["cli", "wasm", "wasm-decoder", "wasm-parquet"],
 ];
 
 const layerOf = (crate) => LAYERS.findIndex((layer) => layer.includes(crate));

@@ -1,5 +1,6 @@
 import { chooseSteps, runScript } from "../../scripts/script.ts";
 import { recordCauses } from "./causes.ts";
+import { recordCollations } from "./collations.ts";
 import { FINDINGS_RECORDINGS } from "./findings.ts";
 import {
   recordCompression,
@@ -14,6 +15,7 @@ import { recordPitfalls } from "./pitfalls.ts";
 import { recordGroupReplication, recordReplicas } from "./replicas.ts";
 import { recordReorder } from "./reorder.ts";
 import { recordSample } from "./sample/index.ts";
+import { recordSearch } from "./search.ts";
 import { recordConsecutiveLogs } from "./sets.ts";
 import { recordOldTemporal, recordUnreadable } from "./unreadable.ts";
 
@@ -26,7 +28,9 @@ const RECORDINGS = {
   compression: recordCompression,
   markup: recordMarkup,
   pitfalls: recordPitfalls,
+  search: recordSearch,
   causes: recordCauses,
+  collations: recordCollations,
   incident: recordIncident,
   consecutive: recordConsecutiveLogs,
   replicas: recordReplicas,

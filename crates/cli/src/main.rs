@@ -5,6 +5,8 @@ mod filter;
 mod findings;
 mod host;
 mod input;
+mod parquet_folder;
+mod search;
 mod terminal;
 mod zone;
 

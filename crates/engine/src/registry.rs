@@ -1,15 +1,19 @@
 //! The one list of requests.
 
-use binlogscope_export::{ExportReport, ExportRequest, RepairPlan, RepairRequest, RowsTask, SqlTask};
+use binlogscope_export::{ExportReport, ExportRequest, ParquetRequest, RepairPlan, RepairRequest, SqlTask};
 use binlogscope_log::{
     Filter, Host, IndexTask, Log, Profile, Request, StatementSearchTask, Task, find_statements,
 };
+use binlogscope_records::RowsTask;
+use binlogscope_records::columns::ColumnsTask;
 use binlogscope_reports::replication::{
     LagRequest, ReplicationReport as Report, ReplicationRequest as Model,
 };
 use binlogscope_reports::*;
 use binlogscope_rows::follow::FollowTask;
-use binlogscope_rows::{DigestTask, SearchRequest, SearchResult, SearchTask};
+use binlogscope_rows::{
+    CountRequest, CountTask, DigestTask, GridTable, RowCounts, SearchRequest, SearchResult, SearchTask,
+};
 use binlogscope_simulate::replication::*;
 use binlogscope_text::{Error, Result};
 use ts_rs::TS;
@@ -80,6 +84,9 @@ requests! {
 
     row_page(row_page::RowPageRequest) -> row_page::RowPage = row_page::row_page(log, host, input).await;
     search(SearchRequest) -> SearchResult = rows::search(log, host, input).await, SearchTask;
+    count_rows(CountRequest) -> RowCounts = rows::count_rows(log, host, input).await, CountTask;
+    row_tables(Filter) -> Vec<GridTable> = rows::row_tables(log, input);
+    column_batches(ParquetRequest) -> ExportReport = export::write_batches(log, host, input).await, ColumnsTask;
     export(ExportRequest) -> ExportReport = export::export(log, host, input).await, RowsTask, SqlTask, SearchTask;
     check_export(ExportRequest) -> ExportReport = export::check_export(log, host, input).await, SqlTask, FollowTask;
     repair(RepairRequest) -> RepairPlan = export::repair(log, host, input).await, FollowTask;

@@ -1,7 +1,6 @@
 //! Undo and slices look at no other transaction. These warnings say when later ones changed the same rows.
 
 use binlogscope_log::{Filter, Host, Log, Selection};
-use binlogscope_rows::RowSearch;
 use binlogscope_rows::follow::{Chosen, count_later_changes};
 use binlogscope_text::{Error, Result, counted_with_verb};
 
@@ -22,16 +21,10 @@ async fn warning(log: &Log, host: &impl Host, chosen: &Chosen<'_>, what: &str) -
     }
 }
 
-pub(crate) async fn of_undo(
-    log: &Log,
-    host: &impl Host,
-    (transactions, among): (&Selection, &Selection),
-    filter: &Filter,
-    search: Option<&RowSearch>,
-) -> Result<Option<String>> {
+pub(crate) async fn of_undo(log: &Log, host: &impl Host, chosen: &Chosen<'_>) -> Result<Option<String>> {
     let what =
         "the rows that this undo changes. It can overwrite their values, or miss rows that got a new key.";
-    warning(log, host, &Chosen { transactions, filter, search, among }, what).await
+    warning(log, host, chosen, what).await
 }
 
 pub(crate) async fn of_slice(
@@ -47,11 +40,6 @@ pub(crate) async fn of_slice(
     among.retain(|id| slice.contains(id) || transactions.contains(id));
     let what = "the rows of the excluded transactions. Replaying the slice brings excluded values back with their \
         row images, or stops at rows that it cannot find.";
-    warning(
-        log,
-        host,
-        &Chosen { transactions, filter: &Filter::default(), search: None, among: &among },
-        what,
-    )
-    .await
+    warning(log, host, &Chosen { transactions, filter: &Filter::default(), query: None, among: &among }, what)
+        .await
 }

@@ -1,14 +1,14 @@
-//! The rows of a log as JSON Lines, CSV, SQL that replays, undoes or repairs them, and binlog slices.
+//! The rows of a log as JSON Lines, CSV, typed columns, SQL that replays, undoes or repairs them, and binlog slices.
 //!
 //! Each runs a second pass over the chosen transactions. Workers format rows into pieces, and the merging loop
 //! hands the pieces to the host in log order, so memory does not grow with the output.
 
-mod csv_cell;
-mod json_string;
+mod counts;
 mod later_changes;
 mod lists;
 mod mysqlbinlog;
 mod naming;
+mod parquet;
 mod repair;
 mod request;
 mod rows;
@@ -16,27 +16,22 @@ mod slice;
 mod sql;
 
 use binlogscope_log::{Host, Log};
+use binlogscope_rows::count_groups;
 use binlogscope_text::Result;
-use serde::Serialize;
-use ts_rs::TS;
 
 pub use mysqlbinlog::mysqlbinlog_command;
+pub use parquet::{ParquetRequest, write_batches};
 pub use repair::*;
-pub use request::{ExportFormat, ExportRequest};
-pub use rows::{RowLines, RowsTask};
+pub use request::{ExportFormat, ExportReport, ExportRequest};
 pub use sql::SqlTask;
-
-/// What the user should know before relying on an export.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, TS)]
-pub struct ExportReport {
-    /// Sentences. They hold names from the log.
-    pub warnings: Vec<String>,
-}
 
 /// Writes to the host. Where SQL would be wrong, it fails with the code `sqlRefused` before writing anything.
 pub async fn export(log: &Log, host: &impl Host, request: &ExportRequest) -> Result<ExportReport> {
     use ExportFormat as F;
     let filter = &request.filter;
+    if let Some(counting) = request.counting() {
+        return Ok(ExportReport { warnings: counts::write(log, host, &counting, request.format).await? });
+    }
     let warnings = match request.format {
         F::RowsJson | F::RowsCsv | F::RowsText => rows::write(log, host, request).await?,
         F::ReplaySql | F::UndoSql => sql::write(log, host, request).await?,
@@ -53,6 +48,9 @@ pub async fn export(log: &Log, host: &impl Host, request: &ExportRequest) -> Res
 pub async fn check_export(log: &Log, host: &impl Host, request: &ExportRequest) -> Result<ExportReport> {
     use ExportFormat as F;
     let selection = log.select(&request.filter)?;
+    if let Some(counting) = request.counting() {
+        return Ok(ExportReport { warnings: count_groups(log, host, &counting, true).await?.notices });
+    }
     let warnings = match request.format {
         F::RowsJson | F::RowsCsv | F::RowsText => rows::prepare(log, request, &selection)?.1,
         F::ReplaySql | F::UndoSql => sql::Plan::new(log, host, request).await?.warnings,

@@ -1,11 +1,11 @@
 //! Lists of transactions and of tables.
 
 use binlogscope_log::{Host, Log, TableSummary, Transaction, table_summaries};
+use binlogscope_records::csv_cell::{BYTE_ORDER_MARK, TIME_HEADING, heading, write_record, writer};
 use binlogscope_rows::tell_transactions;
 use binlogscope_text::{Result, format_time, write_json};
 use serde::Serialize;
 
-use crate::csv_cell::{BYTE_ORDER_MARK, TIME_HEADING, heading, write_record, writer};
 use crate::request::{ExportFormat, ExportRequest};
 
 const ENTRIES_PER_WRITE: usize = 2048;

@@ -85,6 +85,13 @@ impl Filter {
         self.keeps_transactions_whole() && rest == Self::default()
     }
 
+    /// Only its times and positions.
+    #[must_use]
+    pub fn bounds_alone(&self) -> Self {
+        let Self { start_time, stop_time, start_position, stop_position, .. } = *self;
+        Self { start_time, stop_time, start_position, stop_position, ..Self::default() }
+    }
+
     /// Whether the rows of this table pass.
     pub fn admits_table(&self, schema: &str, name: &str) -> bool {
         let names_it = |given: &String| {

@@ -1,6 +1,7 @@
 //! What the chosen transactions do to each table.
 
 use binlogscope_text::Result;
+use binlogscope_text::ranking::sort_by;
 use serde::Serialize;
 use ts_rs::TS;
 
@@ -37,7 +38,7 @@ pub fn table_summaries(log: &Log, filter: &Filter) -> Result<Vec<TableSummary>> 
             tables.push(TableSummary { schema, name, inserted, updated, deleted, bytes, transactions });
         }
     }
-    tables.sort_unstable_by(|a, b| (b.bytes, &a.schema, &a.name).cmp(&(a.bytes, &b.schema, &b.name)));
+    sort_by(&mut tables, |a, b| (b.bytes, &a.schema, &a.name).cmp(&(a.bytes, &b.schema, &b.name)));
     Ok(tables)
 }
 

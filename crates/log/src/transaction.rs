@@ -1,5 +1,6 @@
 //! A transaction as the user sees it.
 
+use binlogscope_text::ranking::sort_rising;
 use serde::Serialize;
 use ts_rs::TS;
 
@@ -60,7 +61,7 @@ impl Transaction {
         let record = log.record(id);
         let mut tables: Vec<_> = log.table_changes(id).collect();
         // A table has several maps if its definition or the logged metadata changed within the transaction.
-        tables.sort_by_key(|changes| log.table_of_map[changes.map as usize]);
+        sort_rising(&mut tables, |changes| log.table_of_map[changes.map as usize].into());
         tables.dedup_by(|later, kept| {
             let same = log.table_of_map[later.map as usize] == log.table_of_map[kept.map as usize];
             same.then(|| kept.add(later)).is_some()

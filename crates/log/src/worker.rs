@@ -27,14 +27,55 @@ pub trait Task: Clone + Send + Serialize + DeserializeOwned + 'static {
 
     fn item(&mut self, item: &Item) -> Result<()>;
 
+    /// Takes the items that need no inflating, until it is full, and gives the bytes of their events. All tasks
+    /// share one loop for this, but for the first pass, which gains from a loop of its own.
+    fn read_plain(&mut self, reader: &mut Reader, job: &Job) -> Result<u64> {
+        visit_plain_shared(reader, job, &mut |item| self.item(item).map(|()| self.is_full()))
+    }
+
     /// Whether the piece should be taken before the next item. A few MiB is a good size.
     fn is_full(&self) -> bool;
 
-    /// Also called at the end of each job.
+    /// Also called at the end of each job. A task that is still full afterwards is asked again at once.
     fn take(&mut self) -> Self::Piece;
 
     /// Offers the memory of a piece that has been written. It comes right after [`take`](Self::take).
     fn reuse(&mut self, _piece: Self::Piece) {}
+}
+
+/// `take` says whether the task is full.
+#[inline(always)]
+pub(crate) fn visit_plain(
+    reader: &mut Reader,
+    job: &Job,
+    mut take: impl FnMut(&Item) -> Result<bool>,
+) -> Result<u64> {
+    let (mut bytes, mut result) = (0, Ok(()));
+    reader.visit_plain(
+        &job.batch,
+        &job.chunk,
+        #[inline(always)]
+        |item| {
+            if let Item::Event(event) = &item {
+                bytes += event.bytes.len();
+            }
+            let is_full = take(&item).unwrap_or_else(|error| {
+                result = Err(error);
+                true
+            });
+            !is_full
+        },
+    );
+    result.map(|()| bytes as u64)
+}
+
+#[inline(never)]
+fn visit_plain_shared(
+    reader: &mut Reader,
+    job: &Job,
+    take: &mut dyn FnMut(&Item) -> Result<bool>,
+) -> Result<u64> {
+    visit_plain(reader, job, take)
 }
 
 /// All that a worker is made from.
@@ -115,33 +156,10 @@ impl<T: Task> Worker<T> {
         Output { ends_job: !self.in_job || piece.is_err(), piece, profile }
     }
 
-    /// Apart, so that the loop over these keeps its state in registers.
-    #[inline(never)]
-    fn read_plain(&mut self, job: &Job, profile: &mut Profile) -> Result<()> {
-        let (task, mut bytes, mut result) = (&mut self.task, 0, Ok(()));
-        self.reader.visit_plain(
-            &job.batch,
-            &job.chunk,
-            #[inline(always)]
-            |item| {
-                if let Item::Event(event) = &item {
-                    bytes += event.bytes.len();
-                }
-                if let Err(error) = task.item(&item) {
-                    result = Err(error);
-                    return false;
-                }
-                !task.is_full()
-            },
-        );
-        profile.rows.bytes += bytes as u64;
-        result
-    }
-
     fn read(&mut self, job: &Job, profile: &mut Profile) -> Result<()> {
         while !self.task.is_full() && profile.rows.bytes < MAX_BYTES_PER_PIECE {
             if !self.in_payload {
-                self.read_plain(job, profile)?;
+                profile.rows.bytes += self.task.read_plain(&mut self.reader, job)?;
                 if self.task.is_full() {
                     break;
                 }

@@ -8,7 +8,6 @@ pub mod findings;
 pub mod list;
 pub mod locate;
 pub mod preview;
-mod ranking;
 pub mod recovery;
 pub mod reorder;
 pub mod replication;

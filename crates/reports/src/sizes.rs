@@ -2,6 +2,7 @@
 
 use binlogscope_log::{Bound, Column, Filter, Log, Metric, Request, Selection, Stats};
 use binlogscope_text::Result;
+use binlogscope_text::ranking::sort_by;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
@@ -106,7 +107,7 @@ pub(crate) fn sizes_of(log: &Log, selection: &Selection, metric: Metric, buckets
         }
     }
     cells.retain(|cell| cell.count > 0);
-    cells.sort_unstable_by_key(|cell| (cell.time, cell.id));
+    sort_by(&mut cells, |a, b| (a.time, a.id).cmp(&(b.time, b.id)));
 
     let fine: Vec<SizeBin> =
         (lowest_fine..).zip(fine).map(|(at, count)| sized(at, FINE_BITS, count)).collect();

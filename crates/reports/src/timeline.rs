@@ -3,6 +3,7 @@
 use binlogscope_log::limits::MAX_BUCKETS;
 use binlogscope_log::{Bound, Column, Filter, Log, Request, Selection};
 use binlogscope_text::Result;
+use binlogscope_text::ranking::sort_rising;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
@@ -110,7 +111,9 @@ fn busy_seconds(log: &Log, selection: &Selection) -> Vec<(u64, Sums)> {
             _ => seconds.push((time / MICROS, sums)),
         }
     }
-    seconds.sort_unstable_by_key(|&(second, _)| second);
+    if !seconds.is_sorted_by_key(|&(second, _)| second) {
+        sort_rising(&mut seconds, |&(second, _)| second);
+    }
     seconds.dedup_by(|later, kept| (later.0 == kept.0).then(|| add(&mut kept.1, later.1)).is_some());
     seconds
 }

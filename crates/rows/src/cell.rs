@@ -7,7 +7,7 @@ use binlogscope_schema::DescribedColumn;
 use crate::literal::{quoted_name, write_json_changes};
 
 /// Turns a partial JSON update into the whole document, if the before image has the column.
-#[inline]
+#[inline(always)]
 pub fn resolve<'a>(
     cell: Cell<'a>,
     column: usize,
@@ -15,26 +15,56 @@ pub fn resolve<'a>(
     document: &'a mut Vec<u8>,
 ) -> Result<Cell<'a>, Error> {
     let Cell::JsonDiff(diff) = cell else { return Ok(cell) };
-    let Some(Cell::Value(old)) = before.and_then(|image| cell_at(image, column)) else { return Ok(cell) };
+    resolve_changes(diff, column, before, document)
+}
+
+#[inline(never)]
+fn resolve_changes<'a>(
+    diff: &'a [u8],
+    column: usize,
+    before: Option<&Image>,
+    document: &'a mut Vec<u8>,
+) -> Result<Cell<'a>, Error> {
+    let Some(Cell::Value(old)) = before.and_then(|image| cell_at(image, column)) else {
+        return Ok(Cell::JsonDiff(diff));
+    };
     document.clear();
     apply_json_changes(old, diff, document)?;
     Ok(Cell::Value(document))
 }
 
+#[inline(always)]
 pub fn cell_at<'a>(image: &Image<'a>, column: usize) -> Option<Cell<'a>> {
-    image.cells().find(|&(index, _)| index == column).map(|(_, cell)| cell)
+    for (index, cell) in image.cells() {
+        if index == column {
+            return Some(cell);
+        }
+    }
+    None
 }
 
 /// Each column that either image has: its index, and its cells before and after.
+#[inline(always)]
 pub fn side_by_side<'a>(row: &Row<'a>) -> impl Iterator<Item = (usize, Option<Cell<'a>>, Option<Cell<'a>>)> {
-    let cells = |image: Option<Image<'a>>| image.into_iter().flat_map(|image| image.cells()).peekable();
-    let (mut before, mut after) = (cells(row.before), cells(row.after));
-    std::iter::from_fn(move || {
-        let index = before.peek().into_iter().chain(after.peek()).map(|&(index, _)| index).min()?;
-        let [old, new] =
-            [&mut before, &mut after].map(|cells| cells.next_if(|cell| cell.0 == index).map(|cell| cell.1));
-        Some((index, old, new))
-    })
+    let (mut before, mut after) =
+        (row.before.as_ref().map(Image::cells), row.after.as_ref().map(Image::cells));
+    let (mut old, mut new) =
+        (before.as_mut().and_then(Iterator::next), after.as_mut().and_then(Iterator::next));
+    std::iter::from_fn(
+        #[inline(always)]
+        move || {
+            let place = |cell: Option<(usize, Cell)>| cell.map_or(usize::MAX, |(index, _)| index);
+            let index = Some(place(old).min(place(new))).filter(|&index| index != usize::MAX)?;
+            let (mut old_cell, mut new_cell) = (None, None);
+            if place(old) == index {
+                old_cell = std::mem::replace(&mut old, before.as_mut().and_then(Iterator::next));
+            }
+            if place(new) == index {
+                new_cell = std::mem::replace(&mut new, after.as_mut().and_then(Iterator::next));
+            }
+            Some((index, old_cell.map(|cell| cell.1), new_cell.map(|cell| cell.1)))
+        },
+    )
 }
 
 /// Appends a resolved cell's text; `None` for NULL. A partial JSON update whose document is not in the log

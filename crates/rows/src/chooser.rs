@@ -1,19 +1,26 @@
 //! The rows that a request is about, with all that is known of their tables.
 
-use binlogscope_decode::{Error, Event, EventData, Group, Row, Rows, TableMap};
-use binlogscope_log::{EventPlace, Filter, Log, RowScope, Selection, TableChanges};
+use binlogscope_decode::{Error, ErrorKind, Event, EventData, Group, Row, Rows, TableMap};
+use binlogscope_log::{EventPlace, Filter, Log, Selection};
 use binlogscope_schema::{Catalog, DescribedTable, TableCache};
+use binlogscope_text::format_bytes;
 use serde::{Deserialize, Serialize};
 
-use crate::matching::{Matcher, RowSearch};
+use crate::projection::{HiddenColumns, Projection};
+use crate::query::{Matcher, RowQuery};
 use crate::rolled_back::RolledBack;
+
+/// Wasm has 4 GiB of memory in all, and a value's text can be several times as long as the value.
+const MAX_EVENT_BYTES: usize = if cfg!(target_pointer_width = "32") { 256 << 20 } else { usize::MAX };
 
 /// Picks out the rows events and rows that a request is about. `T` is what its task prepares once for each table.
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(bound = "")]
 pub struct RowChooser<T> {
     pub filter: Filter,
-    search: Option<RowSearch>,
+    query: Option<RowQuery>,
+    pub projection: Projection,
+    takes_any_size: bool,
     catalog: Catalog,
     rolled_back: RolledBack,
     /// `None` for a table that the filter leaves out.
@@ -25,14 +32,16 @@ pub struct RowChooser<T> {
 pub struct Table<T> {
     pub described: DescribedTable,
     pub prepared: T,
+    /// Of the last row that was wanted.
+    pub hidden: HiddenColumns,
     wanted: Wanted,
 }
 
 #[derive(Clone)]
 enum Wanted {
     All,
-    Matching(Matcher),
-    /// The table lacks the column that is searched.
+    Matching(Box<Matcher>),
+    /// The query does not fit the table.
     Nothing,
 }
 
@@ -46,16 +55,26 @@ pub struct ChosenEvent<'a, T> {
 
 impl<T> Table<T> {
     pub fn whole(prepared: T, described: DescribedTable) -> Self {
-        Self { described, prepared, wanted: Wanted::All }
+        Self { described, prepared, hidden: HiddenColumns::default(), wanted: Wanted::All }
     }
 
-    /// Whether the row is one that is searched for; all are if there is no search.
+    /// Whether the row is known to be one that is asked for; all are if there is no query.
     #[inline]
     pub fn wants(&mut self, row: &Row) -> Result<bool, Error> {
+        let is_wanted = self.judge(row)? == Some(true);
+        if is_wanted {
+            self.hidden.move_to(row, &self.described);
+        }
+        Ok(is_wanted)
+    }
+
+    /// `None` if the log lacks a value that would settle it.
+    #[inline]
+    pub(crate) fn judge(&mut self, row: &Row) -> Result<Option<bool>, Error> {
         match &mut self.wanted {
-            Wanted::All => Ok(true),
+            Wanted::All => Ok(Some(true)),
             Wanted::Matching(matcher) => matcher.matches(row, &self.described),
-            Wanted::Nothing => Ok(false),
+            Wanted::Nothing => Ok(Some(false)),
         }
     }
 }
@@ -68,12 +87,34 @@ impl<T> ChosenEvent<'_, T> {
 }
 
 impl<T> RowChooser<T> {
-    pub fn new(log: &Log, selection: &Selection, filter: &Filter, search: Option<&RowSearch>) -> Self {
+    pub fn new(log: &Log, selection: &Selection, filter: &Filter, query: Option<&RowQuery>) -> Self {
         Self {
             filter: filter.clone(),
-            search: search.cloned(),
+            query: query.cloned(),
+            projection: Projection::default(),
+            takes_any_size: false,
             catalog: log.catalog.narrowed(&log.maps),
             rolled_back: RolledBack::new(log, selection),
+            tables: TableCache::default(),
+        }
+    }
+
+    /// For a task that makes no text of long values.
+    #[must_use]
+    pub fn for_any_size(self) -> Self {
+        Self { takes_any_size: true, ..self }
+    }
+
+    /// The same choice, for a task that prepares something else for each table.
+    pub fn for_task<Prepared>(self) -> RowChooser<Prepared> {
+        let Self { filter, query, projection, takes_any_size, catalog, rolled_back, .. } = self;
+        RowChooser {
+            filter,
+            query,
+            projection,
+            takes_any_size,
+            catalog,
+            rolled_back,
             tables: TableCache::default(),
         }
     }
@@ -82,8 +123,8 @@ impl<T> RowChooser<T> {
         self.catalog.epoch(transaction)
     }
 
-    pub fn is_search(&self) -> bool {
-        self.search.is_some()
+    pub fn has_query(&self) -> bool {
+        self.query.is_some()
     }
 
     #[inline]
@@ -99,42 +140,20 @@ impl<T> RowChooser<T> {
         let map = rows.table();
         let table = self.tables.get(&self.catalog, map, group.number as usize, |described| {
             self.filter.admits_table(&map.schema, &map.name).then(|| {
-                let wanted = match &self.search {
-                    Some(search) => {
-                        Matcher::new(search, &described).map_or(Wanted::Nothing, Wanted::Matching)
-                    }
-                    None => Wanted::All,
-                };
-                Table { prepared: prepare(map, &described), described, wanted }
+                let fitted = |query| Matcher::new(query, &described, &mut Vec::new()).map(Box::new);
+                let wanted = self.query.as_ref().map(fitted);
+                let wanted = wanted.map_or(Wanted::All, |it| it.map_or(Wanted::Nothing, Wanted::Matching));
+                let hidden = HiddenColumns::new(&self.projection, &described);
+                Table { prepared: prepare(map, &described), described, hidden, wanted }
             })
         });
+        if rows.bytes().saturating_sub(MAX_EVENT_BYTES) > 0 && table.is_some() && !self.takes_any_size {
+            let size = format_bytes(rows.bytes() as u64);
+            let cause =
+                format!("the rows of one event take {size}, and in a browser or Node the limit is 256 MiB");
+            return Err(Error::new(ErrorKind::OutOfMemory, event.offset, cause));
+        }
         let rolled_back = self.rolled_back.contains(group.number as usize, EventPlace::of(event));
         Ok(table.as_mut().map(|table| ChosenEvent { rows, table, group, rolled_back }))
-    }
-}
-
-/// A transaction's changes that pass, by table map.
-pub fn passing_changes(log: &Log, scope: &RowScope, id: usize) -> impl Iterator<Item = TableChanges> {
-    log.table_changes(id).filter_map(|changes| scope.narrow(changes))
-}
-
-/// Calls `visit` for each table with chosen rows, once for each definition that it may have, in log order.
-/// The last argument is the first chosen transaction with that definition.
-pub fn visit_tables(
-    log: &Log,
-    selection: &Selection,
-    filter: &Filter,
-    mut visit: impl FnMut(&TableMap, DescribedTable, usize),
-) {
-    let scope = RowScope::new(&log.maps, filter);
-    let mut epochs = vec![None; log.maps.len()];
-    for id in selection.ids() {
-        let epoch = Some(log.catalog.epoch(id));
-        for changes in passing_changes(log, &scope, id) {
-            if std::mem::replace(&mut epochs[changes.map as usize], epoch) != epoch {
-                let map = &log.maps[changes.map as usize];
-                visit(map, log.catalog.describe(map, id), id);
-            }
-        }
     }
 }

@@ -189,7 +189,7 @@ fn updated_table(chosen: &ChosenEvent<()>) -> Result<UpdatedTable> {
                 Some(column) => column,
                 unseen => unseen.insert(first_update(cells, described, table.rows == 0)?),
             };
-            column.is_changed |= new.is_some() && new != old;
+            column.is_changed = column.is_changed || (new.is_some() && new != old);
             column.values[0].add(old);
             column.values[1].add(new);
         }
@@ -235,7 +235,7 @@ impl Task for DigestTask {
 
 /// One for each selected transaction, in log order.
 pub async fn digests(log: &Log, host: &impl Host, selection: &Selection) -> Result<Vec<Digest>> {
-    let chooser = RowChooser::new(log, selection, &Filter::default(), None);
+    let chooser = RowChooser::new(log, selection, &Filter::default(), None).for_any_size();
     let mut pieces =
         Pipeline::new(log, host, selection, DigestTask { chooser, piece: Vec::new(), entries: 0 });
     let mut all: Vec<Digest> = Vec::new();

@@ -2,21 +2,28 @@
 
 use binlogscope_decode::value::Certainty;
 use binlogscope_decode::{Error, Event, Operation, Row, TableMap};
+use binlogscope_log::{Filter, Log};
 use binlogscope_schema::{DescribedTable, NameSource};
+use binlogscope_text::Result;
+use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use crate::cell::{CellReader, side_by_side, statement_time};
 use crate::chooser::ChosenEvent;
+use crate::compare::Kind;
+use crate::tables::visit_tables;
 
 pub const CELL_BYTES: usize = 1024;
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct GridTable {
     pub schema: String,
     pub name: String,
     pub columns: Vec<GridColumn>,
+    /// The places of the primary key's columns, in the key's order.
+    pub key: Vec<usize>,
     pub names: NameSource,
     /// Why a definition of the table is not used. A clause with no full stop.
     pub rejection: Option<String>,
@@ -24,13 +31,15 @@ pub struct GridTable {
     pub needs_schema_time: bool,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, TS)]
 pub struct GridColumn {
     pub name: String,
     /// Whether it is known to be part of the primary key.
     pub key: bool,
     pub generated: bool,
     pub invisible: bool,
+    /// Whether its values are known to be bytes, which are shown in hex.
+    pub binary: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
@@ -84,6 +93,9 @@ pub struct GridCell {
     pub text: Option<String>,
     /// Whether the text is only the value's start.
     pub cut: bool,
+    /// The length of the whole text in UTF-8.
+    #[ts(as = "Option<usize>", optional)]
+    pub bytes: usize,
     /// Whether the value depends on a signedness, character set, label or document that is not known.
     pub ambiguous: bool,
 }
@@ -94,6 +106,7 @@ impl GridCell {
         Self {
             text: value.map(|(text, _)| start_of(text, most_bytes).to_owned()),
             cut: value.is_some_and(|(text, _)| text.len() > most_bytes),
+            bytes: value.map_or(0, |(text, _)| text.len()),
             ambiguous: value.is_some_and(|(_, certainty)| certainty == Certainty::Ambiguous),
         }
     }
@@ -106,12 +119,14 @@ impl GridTable {
             key: table.key.as_ref().is_some_and(|key| key.contains(&index)),
             generated: column.generated,
             invisible: column.invisible,
+            binary: Kind::of(column) == Kind::Bytes,
         });
         let (schema, name) = (map.schema.clone(), map.name.clone());
         Self {
             schema,
             name,
             columns: columns.collect(),
+            key: table.key.clone().unwrap_or_default(),
             names: table.names,
             rejection: table.rejection.clone(),
             needs_schema_time: table.needs_dump_time,
@@ -125,6 +140,18 @@ impl GridTable {
             tables.len() - 1
         })
     }
+}
+
+/// Each shape that a table with chosen rows has, in log order.
+pub fn row_tables(log: &Log, filter: &Filter) -> Result<Vec<GridTable>> {
+    let (mut tables, mut seen) = (Vec::new(), FxHashSet::default());
+    visit_tables(log, &*log.select(filter)?, filter, |map, table, _| {
+        let table = GridTable::new(map, &table);
+        if seen.insert(table.clone()) {
+            tables.push(table);
+        }
+    });
+    Ok(tables)
 }
 
 fn start_of(text: &str, bytes: usize) -> &str {

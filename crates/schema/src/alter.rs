@@ -86,7 +86,7 @@ fn read_clause(all: &mut Alteration, parser: &mut Parser) -> Option<()> {
         let converts = parser.take("CONVERT TO");
         let known = converts || TABLE_OPTIONS.split(' ').any(|option| parser.at(option));
         while !parser.at_element_end() {
-            if !parser.take_charset(&mut all.charset) {
+            if !parser.take_charset(&mut all.charset, &mut all.collation) {
                 parser.skip();
             }
         }

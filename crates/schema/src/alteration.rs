@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use binlogscope_decode::value::Charset;
 
+use crate::collation::Collation;
 use crate::column::{ColumnClause, Place};
 use crate::definition::{
     ColumnDefinition, Definition, Key, MAX_COLUMNS, Reference, SqlType, TableName, same_name,
@@ -41,6 +42,7 @@ pub(crate) struct Alteration {
     pub added_keys: Vec<Key>,
     pub references: Vec<Reference>,
     pub charset: Option<Charset>,
+    pub collation: Option<Collation>,
     pub converts: bool,
     pub versioned: Option<bool>,
 }
@@ -54,6 +56,7 @@ impl Alteration {
             + self.added_keys.len();
         self.columns.len() + keys + self.references.len() + self.dropped_references.len() > 0
             || self.charset.is_some()
+            || self.collation.is_some()
             || self.versioned.is_some()
     }
 
@@ -77,7 +80,7 @@ impl Alteration {
     /// swap names, and then columns are added and placed, by their new names.
     pub(crate) fn apply(&self, old: &Definition) -> Option<Definition> {
         let mut new = old.clone();
-        new.charset = self.charset.or(old.charset);
+        (new.charset, new.collation) = (self.charset.or(old.charset), self.collation.or(old.collation));
         new.versioned = self.versioned.unwrap_or(old.versioned);
 
         let mut kept: Vec<_> = old.columns.iter().cloned().map(Some).collect();
@@ -168,7 +171,7 @@ fn convert(table: &mut Definition) {
     for column in &mut table.columns {
         if column.kind.has_charset() && column.charset != Some(Charset::BINARY) {
             let column = Arc::make_mut(column);
-            column.charset = table.charset;
+            (column.charset, column.collation) = (table.charset, table.collation);
             if let SqlType::Text { length_bytes } = &mut column.kind {
                 *length_bytes = None;
             }

@@ -3,6 +3,7 @@
 use binlogscope_decode::value::Charset;
 use binlogscope_sql::SqlMode;
 
+use crate::collation::Collation;
 use crate::definition::{ColumnDefinition, Key, KeyKind, Reference, SqlType};
 use crate::key::reference;
 use crate::parser::Parser;
@@ -144,7 +145,10 @@ pub(crate) fn data_type(parser: &mut Parser, column: &mut ColumnDefinition) -> O
     } else if parser.take_any(&["FLOAT", "FLOAT4"]) {
         match sizes(parser)? {
             (Some(bits), None) if bits > 24 => SqlType::Double,
-            _ => SqlType::Float,
+            (_, scale) => {
+                column.float_scale = scale.and_then(|scale| scale.try_into().ok());
+                SqlType::Float
+            }
         }
     } else if parser.take("REAL") {
         sizes(parser)?;
@@ -178,14 +182,14 @@ pub(crate) fn column_clause(parser: &mut Parser) -> Option<ColumnClause> {
         attribute(parser, &mut clause, width)?;
     }
     if !clause.column.kind.has_charset() {
-        clause.column.charset = None;
+        (clause.column.charset, clause.column.collation) = (None, None);
     }
     Some(clause)
 }
 
 fn attribute(parser: &mut Parser, clause: &mut ColumnClause, width: u32) -> Option<()> {
     let column = &mut clause.column;
-    if parser.take_charset(&mut column.charset) {
+    if parser.take_charset(&mut column.charset, &mut column.collation) {
         return Some(());
     }
     if parser.take("UNSIGNED") {
@@ -197,6 +201,8 @@ fn attribute(parser: &mut Parser, clause: &mut ColumnClause, width: u32) -> Opti
         column.charset = Charset::from_name("latin1");
     } else if parser.take("UNICODE") {
         column.charset = Charset::from_name("ucs2");
+    } else if parser.take("BINARY") {
+        column.collation = Some(Collation::BIN);
     } else if parser.take("BYTE") {
         column.charset = Some(Charset::BINARY);
     } else if parser.take("AS") {

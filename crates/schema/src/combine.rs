@@ -23,7 +23,11 @@ pub(crate) fn completed(
                 uncertain: column.uncertain,
                 ..(**twin).clone()
             }),
-            Some(twin) => Arc::new(ColumnDefinition { charset: twin.charset, ..(**column).clone() }),
+            Some(twin) => Arc::new(ColumnDefinition {
+                charset: twin.charset,
+                collation: twin.collation,
+                ..(**column).clone()
+            }),
             None => column.clone(),
         }
     };
@@ -31,6 +35,7 @@ pub(crate) fn completed(
     Some(Arc::new(Definition {
         columns: lead.columns.iter().enumerate().map(complete).collect(),
         charset: lead.charset.or(other.charset),
+        collation: lead.collation.or(other.collation),
         ..(**with_keys).clone()
     }))
 }
@@ -42,7 +47,11 @@ pub(crate) fn in_common(a: &Definition, b: &Definition) -> Option<Definition> {
         let same_type = (a.kind == b.kind || (is_text(a) && is_text(b)))
             && (a.unsigned, &a.labels) == (b.unsigned, &b.labels);
         let shared = if same_type {
-            ColumnDefinition { charset: a.charset.filter(|_| a.charset == b.charset), ..(**a).clone() }
+            ColumnDefinition {
+                charset: a.charset.filter(|_| a.charset == b.charset),
+                collation: a.collation.filter(|_| a.collation == b.collation),
+                ..(**a).clone()
+            }
         } else {
             ColumnDefinition::named(a.name.clone())
         };
@@ -58,5 +67,6 @@ pub(crate) fn in_common(a: &Definition, b: &Definition) -> Option<Definition> {
         versioned: a.versioned || b.versioned,
         references: [&a.references[..], &b.references].concat(),
         charset: None,
+        collation: None,
     })
 }

@@ -13,7 +13,7 @@ pub fn changed_databases(query: &Query) -> Vec<String> {
         names =
             qualifiers(tokens).into_iter().map(|name| name.unwrap_or_else(|| text(query.schema))).collect();
     }
-    names.sort();
+    names.sort_unstable();
     names.dedup();
     names
 }

@@ -1,6 +1,6 @@
 use binlogscope_decode::value::{Charset, statement_text};
 use binlogscope_decode::{Event, Header, Query, Session};
-use binlogscope_sql::{SqlMode, Tokens};
+use binlogscope_sql::{SqlMode, Token, Tokens};
 use serde::{Deserialize, Serialize};
 
 use crate::definition::TableName;
@@ -85,7 +85,7 @@ impl Ddl {
 
     pub fn database_change(&self) -> Option<(String, DatabaseChange)> {
         match statement(&mut self.parser())? {
-            Statement::CreateDatabase { name, charset, if_exists } => {
+            Statement::CreateDatabase { name, charset, if_exists, .. } => {
                 let is_new = if_exists != IfExists::Keep || self.has_xid;
                 let charset = charset.or(self.server_collation.and_then(Charset::from_collation));
                 Some((name, DatabaseChange::Create(charset.filter(|_| is_new))))
@@ -94,6 +94,28 @@ impl Ddl {
             Statement::DropDatabase(name) => Some((name, DatabaseChange::Drop)),
             _ => None,
         }
+    }
+
+    /// Whether none of the table's rows is left afterwards.
+    pub fn empties(&self, table: &TableName) -> bool {
+        match statement(&mut self.parser()) {
+            Some(Statement::Truncate(own)) => own == *table && !self.is_thread_specific,
+            Some(Statement::DropTables { tables, temporary }) => !temporary && tables.contains(table),
+            Some(Statement::CreateTable { table: own, if_exists, temporary, .. }) => {
+                own == *table && if_exists == IfExists::Replace && !temporary
+            }
+            Some(Statement::DropDatabase(name)) => name == table.schema,
+            _ => false,
+        }
+    }
+
+    /// Whether it may change the table's rows, their shape or their place, with no row change in the log.
+    pub fn disturbs(&self, table: &TableName) -> bool {
+        let alters = |it: Statement| {
+            matches!(it, Statement::AlterTable { .. } | Statement::RenameTables(_) | Statement::Truncate(_))
+                && it.tables().contains(table)
+        };
+        self.empties(table) || statement(&mut self.parser()).is_some_and(alters)
     }
 
     /// Whether it drops or truncates a table, a partition or a column.
@@ -105,4 +127,17 @@ impl Ddl {
 /// Savepoint names are not case-sensitive, and old servers log them as the client quoted them.
 pub fn savepoint_name(spelling: &[u8]) -> String {
     Tokens::new(spelling, SqlMode::default()).name().unwrap_or_default().to_lowercase()
+}
+
+/// Whether a statement has a word or a quoted name for which `is_sought` holds.
+pub fn has_name(text: &[u8], mode: SqlMode, is_sought: impl Fn(&str) -> bool) -> bool {
+    let mut tokens = Tokens::new(text, mode);
+    while tokens.token() != Token::End {
+        if !matches!(tokens.token(), Token::Word | Token::QuotedName) {
+            tokens.advance();
+        } else if tokens.name().is_some_and(|name| is_sought(&name)) {
+            return true;
+        }
+    }
+    false
 }

@@ -9,6 +9,8 @@ use binlogscope_decode::value::Charset;
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
+use crate::collation::Collation;
+
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct TableName {
     pub schema: String,
@@ -94,8 +96,11 @@ pub struct ColumnDefinition {
     pub unsigned: bool,
     /// The width that ZEROFILL pads to, or 0.
     pub zerofill: u8,
+    /// The D of FLOAT(M,D).
+    pub float_scale: Option<u8>,
     /// `None` for types without one, and where it comes from a default that is not known.
     pub charset: Option<Charset>,
+    pub collation: Option<Collation>,
     /// The members of an ENUM or SET.
     pub labels: Vec<String>,
     pub generated: bool,
@@ -118,7 +123,9 @@ impl ColumnDefinition {
             kind: SqlType::Unknown,
             unsigned: false,
             zerofill: 0,
+            float_scale: None,
             charset: None,
+            collation: None,
             labels: Vec::new(),
             generated: false,
             invisible: false,
@@ -212,6 +219,7 @@ pub struct Definition {
     /// How many more keys it may have had, which later statements dropped or changed.
     pub(crate) lost_keys: usize,
     pub(crate) charset: Option<Charset>,
+    pub(crate) collation: Option<Collation>,
 }
 
 /// The servers allow 64 keys of 32 parts at most, and 4,096 columns.
@@ -333,8 +341,8 @@ impl Definition {
 
     /// Gives a column without a character set of its own the table's.
     pub(crate) fn adopt(&self, mut column: ColumnDefinition) -> Arc<ColumnDefinition> {
-        if column.kind.has_charset() {
-            column.charset = column.charset.or(self.charset);
+        if column.kind.has_charset() && column.charset.is_none() {
+            (column.charset, column.collation) = (self.charset, column.collation.or(self.collation));
         }
         Arc::new(column)
     }

@@ -133,7 +133,7 @@ impl History {
         let names = self.names_of(map, transaction);
         let mut children: Vec<_> =
             names.iter().filter_map(|name| self.children.get(&name.name)).flatten().cloned().collect();
-        children.sort();
+        children.sort_unstable();
         children.dedup();
         children
     }

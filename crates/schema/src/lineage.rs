@@ -9,6 +9,7 @@ use binlogscope_decode::value::Charset;
 use rustc_hash::FxHashMap;
 
 use crate::alteration::Alteration;
+use crate::collation::Collation;
 use crate::ddl::Ddl;
 use crate::definition::{Definition, Reference, TableName};
 use crate::statement::{IfExists, Statement, TableBody};
@@ -80,6 +81,7 @@ pub(crate) struct Database {
     /// The first point at which a statement may have changed its default character set, and that set now.
     pub changed_at: Option<usize>,
     pub charset: Option<Charset>,
+    collation: Option<Collation>,
     pub is_created: bool,
     /// The first point at which it was empty.
     emptied_at: Option<usize>,
@@ -209,19 +211,21 @@ impl Lineage {
         self.now = ddl.transaction + 1;
         self.changed.clear();
         match statement {
-            Statement::CreateDatabase { name, if_exists, charset } => {
+            Statement::CreateDatabase { name, if_exists, charset, collation } => {
                 let (now, database) = (self.now, self.database(&name));
                 let is_gone = database.emptied_at.is_some() && !database.is_created;
                 if if_exists != IfExists::Keep || ddl.has_xid || is_gone {
                     database.charset = charset.or(ddl.server_collation.and_then(Charset::from_collation));
+                    database.collation = collation.or(ddl.server_collation.map(Collation::from_id));
                     database.is_created = true;
                     database.changed_at.get_or_insert(now);
                     self.empty(&name);
                 }
             }
-            Statement::AlterDatabase { name, charset: Some(charset) } => {
+            Statement::AlterDatabase { name, charset: Some(charset), collation } => {
                 let (now, database) = (self.now, self.database(&name));
                 (database.changed_at, database.charset) = (database.changed_at.or(Some(now)), Some(charset));
+                database.collation = collation;
             }
             Statement::DropDatabase(name) => {
                 self.database(&name).is_created = false;
@@ -285,7 +289,8 @@ impl Lineage {
     fn creation(&mut self, name: &TableName, mut definition: Definition) -> Creation {
         self.references.extend(definition.references.iter().map(|it| (name.clone(), it.clone())));
         let database = self.database(&name.schema);
-        definition.charset = definition.charset.or(database.charset);
+        (definition.charset, definition.collation) =
+            (definition.charset.or(database.charset), definition.collation.or(database.collation));
         let inherits_from = database.changed_at.is_none().then(|| self.key(name).schema);
         Creation { definition, inherits_from }
     }

@@ -3,6 +3,7 @@ use std::ops::{Deref, DerefMut};
 use binlogscope_decode::value::Charset;
 use binlogscope_sql::{SqlMode, Tokens};
 
+use crate::collation::Collation;
 use crate::definition::TableName;
 
 /// The tokens of one statement, and the database that its unqualified names belong to.
@@ -52,15 +53,25 @@ impl<'a> Parser<'a> {
         Some(name)
     }
 
-    /// Takes `CHARACTER SET name` or `COLLATE name` if one comes next, and notes the set that it names.
-    pub(crate) fn take_charset(&mut self, charset: &mut Option<Charset>) -> bool {
-        if !self.take_any(&["CHARACTER SET", "CHAR SET", "CHARSET", "COLLATE"]) {
+    /// Takes `CHARACTER SET name` or `COLLATE name` if one comes next, and notes what it names.
+    pub(crate) fn take_charset(
+        &mut self,
+        charset: &mut Option<Charset>,
+        collation: &mut Option<Collation>,
+    ) -> bool {
+        let is_collation = self.take("COLLATE");
+        if !is_collation && !self.take_any(&["CHARACTER SET", "CHAR SET", "CHARSET"]) {
             return false;
         }
         self.take("=");
         // A collation's name starts with its set's. MariaDB's `uca1400_ai_ci` belongs to whichever applies.
         let name = self.name().unwrap_or_default();
         *charset = name.split('_').next().and_then(Charset::from_name).or(*charset);
+        *collation = if is_collation {
+            Some(Collation::from_name(&name))
+        } else {
+            collation.or(charset.map(Collation::default_of))
+        };
         true
     }
 }

@@ -161,13 +161,14 @@ fn revert_options(alteration: &Alteration, old: &mut Definition) -> Result<(), I
     require(alteration.versioned.is_none_or(|versioned| versioned == old.versioned))?;
     old.versioned ^= alteration.versioned.is_some();
     old.charset = old.charset.filter(|_| alteration.charset.is_none());
+    old.collation = old.collation.filter(|_| alteration.collation.is_none());
     for column in old.columns.iter_mut().filter(|_| alteration.converts) {
         if column.kind.has_charset()
             && (column.charset != Some(Charset::BINARY) || column.charset == alteration.charset)
         {
             require(column.charset.is_none() || column.charset == alteration.charset)?;
             let column = Arc::make_mut(column);
-            column.charset = None;
+            (column.charset, column.collation) = (None, None);
             if let SqlType::Text { length_bytes } = &mut column.kind {
                 *length_bytes = None;
             }

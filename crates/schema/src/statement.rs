@@ -4,6 +4,7 @@ use binlogscope_decode::value::Charset;
 
 use crate::alter::alteration;
 use crate::alteration::Alteration;
+use crate::collation::Collation;
 use crate::column::column_clause;
 use crate::definition::{Definition, Key, MAX_COLUMNS, TableName};
 use crate::key::{Constraint, at_constraint, constraint, key_kind, key_parts, skip_key_type};
@@ -31,10 +32,12 @@ pub(crate) enum Statement {
         name: String,
         if_exists: IfExists,
         charset: Option<Charset>,
+        collation: Option<Collation>,
     },
     AlterDatabase {
         name: String,
         charset: Option<Charset>,
+        collation: Option<Collation>,
     },
     DropDatabase(String),
     CreateTable {
@@ -98,15 +101,15 @@ pub(crate) fn statement(parser: &mut Parser) -> Option<Statement> {
     }
 }
 
-/// Reads options to the statement's end, and returns the character set that they name.
-fn charset_option(parser: &mut Parser) -> Option<Charset> {
-    let mut charset = None;
+/// Reads options to the statement's end, and returns the character set and the collation that they name.
+fn charset_options(parser: &mut Parser) -> (Option<Charset>, Option<Collation>) {
+    let (mut charset, mut collation) = (None, None);
     while !parser.at_end() {
-        if !parser.take_charset(&mut charset) {
+        if !parser.take_charset(&mut charset, &mut collation) {
             parser.skip();
         }
     }
-    charset
+    (charset, collation)
 }
 
 fn create(parser: &mut Parser) -> Option<Statement> {
@@ -118,7 +121,8 @@ fn create(parser: &mut Parser) -> Option<Statement> {
     };
     if parser.take_any(&["DATABASE", "SCHEMA"]) {
         let (if_exists, name) = (if_exists(parser), parser.name()?);
-        return Some(Statement::CreateDatabase { name, if_exists, charset: charset_option(parser) });
+        let (charset, collation) = charset_options(parser);
+        return Some(Statement::CreateDatabase { name, if_exists, charset, collation });
     }
     let (temporary, is_sequence) = (parser.take("TEMPORARY"), parser.take("SEQUENCE"));
     if is_sequence || parser.take("TABLE") {
@@ -194,7 +198,7 @@ fn table_body(parser: &mut Parser) -> Option<TableBody> {
             return None;
         } else if parser.take("WITH SYSTEM VERSIONING") {
             definition.versioned = true;
-        } else if !parser.take_charset(&mut definition.charset) {
+        } else if !parser.take_charset(&mut definition.charset, &mut definition.collation) {
             parser.skip();
         }
     }
@@ -214,7 +218,8 @@ fn alter(parser: &mut Parser) -> Option<Statement> {
     if parser.take_any(&["DATABASE", "SCHEMA"]) {
         let unnamed = parser.at_any(&["DEFAULT", "CHARACTER", "CHARSET", "COLLATE"]);
         let name = if unnamed { parser.database.to_owned() } else { parser.name()? };
-        return Some(Statement::AlterDatabase { name, charset: charset_option(parser) });
+        let (charset, collation) = charset_options(parser);
+        return Some(Statement::AlterDatabase { name, charset, collation });
     }
     while parser.take_any(&["ONLINE", "OFFLINE", "IGNORE"]) {}
     parser.expect("TABLE")?;

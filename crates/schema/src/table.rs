@@ -3,16 +3,17 @@
 use std::sync::Arc;
 
 use binlogscope_decode::value::ValueFormat;
-use binlogscope_decode::{TableMap, TypeCode};
+use binlogscope_decode::{ColumnType, TableMap, TypeCode};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::definition::{Definition, SqlType};
+use crate::collation::Collation;
+use crate::definition::{Definition, SqlType, same_name};
 use crate::fit::{is_hidden_name, refine};
 use crate::sequence::SEQUENCE_COLUMNS;
 
 /// Where a table's column names come from.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub enum NameSource {
     /// The table map, under `binlog_row_metadata=FULL`.
@@ -28,6 +29,10 @@ pub struct DescribedColumn {
     /// `@1`, `@2` and so on where it is not known.
     pub name: String,
     pub format: ValueFormat,
+    pub kind: ColumnType,
+    pub collation: Collation,
+    /// The D of FLOAT(M,D), to which the server rounds it in comparisons.
+    pub float_scale: Option<u8>,
     /// The server computes the value, so SQL must not set it.
     pub generated: bool,
     pub invisible: bool,
@@ -36,6 +41,11 @@ pub struct DescribedColumn {
 }
 
 impl DescribedColumn {
+    /// Whether it is a TIME, which can be negative and longer than a day.
+    pub fn is_duration(&self) -> bool {
+        matches!(self.kind.code, TypeCode::TIME | TypeCode::TIME2)
+    }
+
     /// Whether it is of a type that can have ON UPDATE CURRENT_TIMESTAMP.
     pub fn has_date_and_time(&self) -> bool {
         use TypeCode as T;
@@ -84,6 +94,13 @@ impl DescribedTable {
             DescribedColumn {
                 name: name.cloned().unwrap_or_else(|| format!("@{}", index + 1)),
                 format,
+                kind: logged.kind,
+                collation: (logged.collation.map(Collation::from_id))
+                    .or(defined.and_then(|it| {
+                        if it.kind == SqlType::Json { Some(Collation::BIN) } else { it.collation }
+                    }))
+                    .unwrap_or(Collation::UNKNOWN),
+                float_scale: defined.and_then(|it| it.float_scale),
                 was_redefined: defined.is_some_and(|defined| defined.kind == SqlType::Unknown),
                 generated: hidden || defined.is_some_and(|defined| defined.generated),
                 invisible: hidden || logged.visible == Some(false) || defined.is_some_and(|it| it.invisible),
@@ -100,6 +117,13 @@ impl DescribedTable {
             needs_dump_time,
             definition,
         }
+    }
+
+    /// The place of the column with this name, or at this position, such as `@2`.
+    pub fn position(&self, name: &str) -> Option<usize> {
+        let by_position = || name.strip_prefix('@')?.parse::<usize>().ok()?.checked_sub(1);
+        let by_name = self.columns.iter().position(|column| same_name(&column.name, name));
+        by_name.or_else(by_position).filter(|&place| place < self.columns.len())
     }
 
     /// Whether it is one of MariaDB's sequences, whose one row is logged as an insert each time.

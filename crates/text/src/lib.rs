@@ -5,6 +5,7 @@ mod escape;
 mod format;
 mod label;
 mod parse;
+pub mod ranking;
 mod zone;
 
 pub use error::{Action, Error, Failure, Result};

@@ -3,8 +3,8 @@
 
 use binlogscope_decode::Item;
 use binlogscope_decode::pipeline::{Batch, FractionalDigits, Reader, Splitter};
-use binlogscope_export::RowLines;
 use binlogscope_log::{Effect, StreamIndexer};
+use binlogscope_records::RowLines;
 use binlogscope_reports::events::EventSummary;
 use binlogscope_schema::DumpReader;
 use binlogscope_text::{Error, Result};

@@ -6,9 +6,9 @@ use binlogscope_export::{RepairPlan, RepairRequest};
 use binlogscope_log::mysqlbinlog::word;
 use binlogscope_text::{Result, parse_count};
 
-use super::rows::SearchArgs;
 use crate::filter::parsed_by;
 use crate::input::Input;
+use crate::search::{Query, SearchArgs};
 use crate::terminal::{say, warn};
 
 #[derive(clap::Args)]
@@ -60,11 +60,14 @@ struct Choices {
 }
 
 pub async fn run(args: Args) -> Result<ExitCode> {
+    let Query { search, keys, condition } = args.search.into_query()?;
     let opened = args.input.open().await?;
     let Choices { additive, overwrite, leave, only, overwrite_row, leave_row } = args.choices;
     let request = RepairRequest {
         filter: opened.filter.clone(),
-        search: args.search.into_search(),
+        search,
+        keys,
+        condition,
         additive: Some(additive),
         overwrite: Some(overwrite),
         leave: Some(leave),

@@ -1,12 +1,15 @@
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use binlogscope_engine::registry;
-use binlogscope_export::{ExportFormat, ExportRequest};
-use binlogscope_rows::RowSearch;
-use binlogscope_text::Result;
+use binlogscope_export::{ExportFormat, ExportRequest, ParquetRequest};
+use binlogscope_log::Request;
+use binlogscope_text::{Result, counted};
 
 use crate::input::{Input, Opened};
-use crate::terminal::warn;
+use crate::parquet_folder::ParquetFolder;
+use crate::search::{Query, SearchArgs};
+use crate::terminal::{say, warn};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -19,54 +22,63 @@ pub struct Args {
     /// Add each row's connection and statement, which JSON always has
     #[arg(long)]
     statements: bool,
+    /// Write typed Parquet files to DIR/SCHEMA/TABLE
+    #[arg(long, value_name = "DIR", conflicts_with_all = ["csv", "count_by", "changed_only"])]
+    parquet: Option<PathBuf>,
+    /// In place of rows, print how many there are for each value of these columns or expressions
+    #[arg(long, value_name = "COLUMN,...", conflicts_with_all = ["columns", "changed_only"])]
+    count_by: Option<String>,
+    /// Only these columns
+    #[arg(long, value_name = "COLUMN,...", value_delimiter = ',')]
+    columns: Option<Vec<String>>,
+    /// Of an update, only the key and the columns that it changes
+    #[arg(long)]
+    changed_only: bool,
     #[command(flatten)]
     input: Input,
     #[command(flatten)]
     search: SearchArgs,
 }
 
-#[derive(clap::Args)]
-#[command(next_help_heading = "Search")]
-pub struct SearchArgs {
-    /// Only rows that have this value, before or after the change
-    #[arg(long, value_name = "VALUE", allow_hyphen_values = true, group = "sought")]
-    find: Option<String>,
-    /// Only rows with this primary key; commas separate the values of its columns
-    #[arg(long, value_name = "VALUE", allow_hyphen_values = true, group = "sought")]
-    key: Option<String>,
-    /// Find the value only in this column: a name, or a position such as @2
-    #[arg(long, value_name = "NAME", requires = "find")]
-    column: Option<String>,
-    /// Find the value inside longer ones too
-    #[arg(long, requires = "sought")]
-    contains: bool,
-}
-
-impl SearchArgs {
-    pub fn into_search(self) -> Option<RowSearch> {
-        let key = Some(self.key.is_some());
-        Some(RowSearch {
-            value: self.find.or(self.key)?,
-            column: self.column,
-            key,
-            contains: Some(self.contains),
-        })
-    }
-}
-
 pub async fn run(args: Args) -> Result<ExitCode> {
+    let Query { search, keys, condition } = args.search.into_query()?;
     let format = match (args.json, args.csv) {
         (true, _) => ExportFormat::RowsJson,
         (_, true) => ExportFormat::RowsCsv,
         _ => ExportFormat::RowsText,
     };
+    let columns =
+        args.columns.map(|names| names.iter().map(|name| name.trim().trim_matches('`').into()).collect());
     let request = ExportRequest {
         format,
-        search: args.search.into_search(),
+        search,
+        keys,
+        condition,
+        columns,
+        changed_only: Some(args.changed_only),
+        count_by: args.count_by,
         statements: Some(args.statements),
         ..ExportRequest::default()
     };
-    write_export(args.input.open().await?, request).await
+    // A mistyped condition is told at once, and not after a long read.
+    request.check()?;
+    let opened = args.input.open().await?;
+    match args.parquet {
+        Some(path) => write_parquet(opened, request, path).await,
+        None => write_export(opened, request).await,
+    }
+}
+
+async fn write_parquet(opened: Opened, request: ExportRequest, path: PathBuf) -> Result<ExitCode> {
+    let ExportRequest { search, keys, condition, columns, .. } = request;
+    let request = ParquetRequest { filter: opened.filter.clone(), search, keys, condition, columns };
+    let folder = ParquetFolder::new(path.clone())?;
+    opened.host.send_output_to(folder.clone());
+    let report = registry::column_batches(&opened.log, &opened.host, &request).await?;
+    opened.host.flush()?;
+    say(&format!("Wrote {} under {}.", counted(folder.finish()? as u64, "Parquet file"), path.display()));
+    report.warnings.iter().for_each(|warning| warn(warning));
+    opened.finish()
 }
 
 /// Exports what the command's filter chooses, and ends the command.

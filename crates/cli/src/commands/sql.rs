@@ -2,11 +2,13 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use binlogscope_export::{ExportFormat, ExportRequest};
+use binlogscope_log::Request;
 use binlogscope_text::{Result, parse_size};
 
-use super::rows::{SearchArgs, write_export};
+use super::rows::write_export;
 use crate::filter::parsed_by;
 use crate::input::Input;
+use crate::search::{Query, SearchArgs};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -29,13 +31,17 @@ pub struct Args {
 }
 
 pub async fn run(args: Args) -> Result<ExitCode> {
+    let Query { search, keys, condition } = args.search.into_query()?;
     let request = ExportRequest {
         format: if args.undo { ExportFormat::UndoSql } else { ExportFormat::ReplaySql },
-        search: args.search.into_search(),
+        search,
+        keys,
+        condition,
         batch: Some(args.batch),
         packet_bytes: args.packet_size,
         ..ExportRequest::default()
     };
+    request.check()?;
     let opened = args.input.open().await?;
     if let Some(path) = &args.output {
         opened.host.redirect(path)?;

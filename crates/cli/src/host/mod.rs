@@ -97,10 +97,15 @@ impl NativeHost {
         let file =
             tempfile::Builder::new().prefix("incomplete-").make_in(folder, |path| File::create_new(path));
         let (file, unfinished) = file.map_err(|error| Error::unwritable(error).in_file(&name))?.into_parts();
-        self.output.replace(buffered(file));
         self.unfinished.replace(Some((unfinished, path.into())));
-        self.to_terminal.set(false);
+        self.send_output_to(file);
         Ok(())
+    }
+
+    /// No write is split on its way there.
+    pub fn send_output_to(&self, receiver: impl Write + 'static) {
+        self.output.replace(buffered(receiver));
+        self.to_terminal.set(false);
     }
 
     /// Ends the output, which is complete.

@@ -5,6 +5,9 @@ use super::number::{big_endian, push_digits, push_unsigned};
 use crate::cursor::wrong_size;
 use crate::error::{Error, Result};
 
+const LIMITS: [u64; 10] =
+    [1, 10, 100, 1000, 10_000, 100_000, 1_000_000, 10_000_000, 100_000_000, 1_000_000_000];
+
 struct Groups<'a> {
     bytes: &'a [u8],
     negative: bool,
@@ -15,8 +18,6 @@ impl Groups<'_> {
     #[inline(always)]
     fn take(&mut self, digits: u8) -> Result<u32> {
         const BYTES: [usize; 10] = [0, 1, 1, 2, 2, 3, 3, 4, 4, 4];
-        const LIMITS: [u64; 10] =
-            [1, 10, 100, 1000, 10_000, 100_000, 1_000_000, 10_000_000, 100_000_000, 1_000_000_000];
         let size = BYTES[usize::from(digits)];
         let (group, rest) = self.bytes.split_at_checked(size).ok_or_else(wrong_size)?;
         self.bytes = rest;
@@ -68,4 +69,24 @@ pub(super) fn write(value: &[u8], precision: u8, scale: u8, out: &mut Vec<u8>) -
         push_digits(groups.take(digits)?, digits.into(), out);
     }
     if groups.bytes.is_empty() { Ok(()) } else { Err(wrong_size()) }
+}
+
+/// The digits without the point. `None` past 38 of them, and for a value that is not sound.
+#[doc(hidden)]
+#[inline]
+pub fn decimal_units(value: &[u8], precision: u8, scale: u8) -> Option<i128> {
+    let (mut whole, mut fraction) = (precision.checked_sub(scale).filter(|_| precision <= 38)?, scale);
+    let mut groups = Groups { bytes: value, negative: value.first()? & 0x80 == 0, first: true };
+    let mut units = 0u128;
+    let mut add = |digits: u8| {
+        units = units * u128::from(LIMITS[usize::from(digits)]) + u128::from(groups.take(digits).ok()?);
+        Some(digits)
+    };
+    while whole > 0 {
+        whole -= add((whole - 1) % 9 + 1)?;
+    }
+    while fraction > 0 {
+        fraction -= add(fraction.min(9))?;
+    }
+    groups.bytes.is_empty().then_some(if groups.negative { -(units as i128) } else { units as i128 })
 }

@@ -2,7 +2,8 @@
 
 use std::borrow::Cow;
 
-pub(super) enum Step<'a> {
+#[non_exhaustive]
+pub enum Step<'a> {
     Key(Cow<'a, str>),
     Index(usize),
     /// `[last - n]`
@@ -10,7 +11,7 @@ pub(super) enum Step<'a> {
 }
 
 /// Splits a path such as `$.a."b c"[2]`.
-pub(super) fn steps(path: &str) -> Option<Vec<Step<'_>>> {
+pub fn steps(path: &str) -> Option<Vec<Step<'_>>> {
     let mut rest = path.strip_prefix('$')?;
     let mut steps = Vec::new();
     while !rest.is_empty() {

@@ -28,7 +28,8 @@ mod decimal;
 mod json;
 mod json_diff;
 mod json_opaque;
-mod json_path;
+#[doc(hidden)]
+pub mod json_path;
 mod label;
 mod number;
 mod string;
@@ -36,9 +37,11 @@ mod temporal;
 
 pub use certainty::Certainty;
 pub use charset::{Charset, statement_text};
+pub use decimal::decimal_units;
 pub use json::{Json, JsonMembers};
 pub use json_diff::{JsonChange, JsonChanges, apply_json_changes};
-pub use string::{inflate_column, write_hex};
+pub use string::{inflate_column, looks_like_text, write_hex};
+pub use temporal::date_and_time;
 
 use crate::column::{Column, ColumnType, TypeCode};
 use crate::cursor::exactly;

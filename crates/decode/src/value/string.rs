@@ -47,7 +47,8 @@ pub(super) fn write(
 }
 
 /// Control characters other than white space suggest a binary column, or UTF-16.
-fn looks_like_text(value: &[u8]) -> bool {
+#[doc(hidden)]
+pub fn looks_like_text(value: &[u8]) -> bool {
     value.iter().all(|&byte| byte >= b' ' || byte.is_ascii_whitespace())
 }
 

@@ -85,16 +85,24 @@ fn clock_of_seconds(seconds: u64) -> Fields {
     [seconds / 3600, seconds / 60 % 60, seconds % 60]
 }
 
+fn old_date(number: u64) -> Fields {
+    [number >> 9, number >> 5 & 15, number & 31]
+}
+
+#[inline]
+fn date_of_seconds(seconds: u64) -> Result<Fields> {
+    let instant = Timestamp::from_second(seconds as i64).map_err(|_| wrong_size())?;
+    let date = Offset::UTC.to_datetime(instant).date();
+    Ok([date.year() as u64, date.month() as u64, date.day() as u64])
+}
+
 #[inline(never)]
 fn push_timestamp(seconds: u64, fraction: u64, out: &mut Vec<u8>) -> Result<()> {
     if seconds == 0 && fraction == 0 {
         push_date_time([0; 3], [0; 3], out);
         return Ok(());
     }
-    let instant = Timestamp::from_second(seconds as i64).map_err(|_| wrong_size())?;
-    let date = Offset::UTC.to_datetime(instant).date();
-    let fields = [date.year() as u64, date.month() as u64, date.day() as u64];
-    push_date_time(fields, clock_of_seconds(seconds % 86_400), out);
+    push_date_time(date_of_seconds(seconds)?, clock_of_seconds(seconds % 86_400), out);
     Ok(())
 }
 
@@ -183,7 +191,7 @@ fn write_old(value: &[u8], code: TypeCode, out: &mut Vec<u8>) -> Result<()> {
             let magnitude = push_sign((number << 40) as i64 >> 40, out);
             push_clock(decimal_fields(magnitude), out);
         }
-        _ => push_date([number >> 9, number >> 5 & 15, number & 31], out),
+        _ => push_date(old_date(number), out),
     }
     Ok(())
 }
@@ -197,4 +205,28 @@ pub(super) fn write_in_json(packed: i64, code: TypeCode, out: &mut Vec<u8>) {
         _ => push_packed_date_time(magnitude >> 24, out),
     }
     push_fraction(magnitude & 0xFF_FFFF, 6, out);
+}
+
+/// Year, month and day, and the microseconds of that day. `None` for a TIME, and for the layouts before MySQL 5.6.
+#[doc(hidden)]
+#[inline]
+pub fn date_and_time(value: &[u8], kind: ColumnType) -> Option<([u64; 3], u64)> {
+    let fraction_bytes = usize::from(kind.meta).div_ceil(2);
+    let micros_per_unit = *[0, 10_000, 100, 1].get(fraction_bytes)?;
+    let (whole, fraction) = value.split_at_checked(value.len().checked_sub(fraction_bytes)?)?;
+    let (date, seconds) = match (kind.code, whole.len()) {
+        (TypeCode::DATETIME2, 5) => {
+            let packed = big_endian(whole) & !(1 << 39);
+            let [hour, minute, second] = packed_clock(packed & 0x1_FFFF);
+            (packed_date(packed >> 17), (hour * 60 + minute) * 60 + second)
+        }
+        (TypeCode::TIMESTAMP2, 4) if big_endian(value) == 0 => ([0; 3], 0),
+        (TypeCode::TIMESTAMP2, 4) => (date_of_seconds(big_endian(whole)).ok()?, big_endian(whole) % 86_400),
+        (TypeCode::DATE | TypeCode::NEWDATE, 3) => (old_date(little_endian(whole).ok()?), 0),
+        _ => return None,
+    };
+    Some((
+        date,
+        seconds * 1_000_000 + if fraction.is_empty() { 0 } else { big_endian(fraction) * micros_per_unit },
+    ))
 }

@@ -1,6 +1,5 @@
 use binlogscope_engine::registry::{row_page, search};
 use binlogscope_export::ExportFormat;
-use binlogscope_log::Filter;
 use binlogscope_reports::row_page::{RowPage, RowPageRequest};
 use binlogscope_rows::{GridCell, GridRow, GridTable, RowOperation, RowSearch, SearchRequest, SearchResult};
 use binlogscope_schema::NameSource;
@@ -19,7 +18,7 @@ fn page(opened: &Opened, transaction: usize, start: u64, count: usize) -> RowPag
 }
 
 fn find(opened: &Opened, wanted: RowSearch) -> SearchResult {
-    let request = SearchRequest { search: wanted, filter: Filter::default(), limit: Some(50) };
+    let request = SearchRequest { search: Some(wanted), limit: Some(50), ..Default::default() };
     block_on(search(&opened.log, &opened.host, &request)).unwrap()
 }
 
@@ -93,8 +92,6 @@ fn a_search_gives_one_rows_history() {
         assert_eq!(found.rows.iter().map(|row| row.op).collect::<Vec<_>>(), [Insert, Update, Delete]);
     }
     assert_eq!(find(&opened, value("owl")).total, 0);
-    assert_eq!(find(&opened, RowSearch { column: Some("price".into()), ..value("bowl") }).total, 0);
-    assert_eq!(find(&opened, RowSearch { column: Some("missing".into()), ..value("2") }).total, 0);
 }
 
 #[test]

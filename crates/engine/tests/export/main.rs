@@ -4,6 +4,7 @@ mod grid;
 mod inert;
 mod pitfalls;
 mod repair;
+mod search;
 mod slice;
 mod sql;
 mod values;
@@ -11,7 +12,7 @@ mod workload;
 
 use std::path::PathBuf;
 
-use binlogscope_engine::registry::export;
+use binlogscope_engine::registry::{answer, export};
 use binlogscope_export::{ExportFormat, ExportRequest};
 use binlogscope_log::{Filter, Log, MemoryHost};
 use binlogscope_text::Result;
@@ -62,6 +63,12 @@ impl Opened {
 
     fn json(&self, format: ExportFormat, filter: Filter) -> Vec<Value> {
         self.text(format, filter).unwrap().lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+    }
+
+    /// As the package asks.
+    fn ask(&self, name: &str, request: Value) -> Result<Value> {
+        let answer = block_on(answer(name, &self.log, &self.host, &request.to_string()))?;
+        Ok(serde_json::from_str(&answer).unwrap())
     }
 
     fn rows(&self) -> Vec<Value> {

@@ -70,12 +70,11 @@ fn batches_join_rows_and_transactions_up_to_the_packet_size() {
     let log = block_on(binlogscope_log::open(&host, None, &|_| ())).unwrap();
     let filter = only_rows(Filter::default());
     let request = ExportRequest {
-        statements: None,
         format: ReplaySql,
         filter,
         batch: Some(true),
         packet_bytes: Some(4096),
-        search: None,
+        ..Default::default()
     };
     let script = String::from_utf8(Opened { host, log }.bytes(&request).unwrap()).unwrap();
     let longest = script.split_inclusive(";\n").map(str::len).max().unwrap();

@@ -1,8 +1,9 @@
 use std::collections::BTreeMap;
 
 use binlogscope_decode::{Decoder, Item};
-use binlogscope_export::{ExportFormat, RowLines};
+use binlogscope_export::ExportFormat;
 use binlogscope_log::{Filter, FilterOperation, MemoryHost};
+use binlogscope_records::RowLines;
 use binlogscope_schema::Catalog;
 use serde_json::{Map, Value, json};
 

@@ -15,16 +15,19 @@ pub(super) async fn mistake(
     request: &RepairRequest,
     warnings: &mut Vec<String>,
 ) -> Result<Selection> {
-    let (filter, search) = (&request.filter, request.search.clone());
+    let RepairRequest { filter, search, keys, condition, .. } = request.clone();
     let undo = ExportRequest {
         format: ExportFormat::UndoSql,
-        filter: filter.clone(),
+        filter,
         search,
+        keys,
+        condition,
         ..ExportRequest::default()
     };
+    let filter = &request.filter;
     let mut selection = committed(log, &undo, warnings)?;
-    if let Some(search) = &request.search {
-        keep_matching(log, host, &mut selection, filter, search).await?;
+    if let Some(query) = request.query() {
+        warnings.extend(keep_matching(log, host, &mut selection, filter, &query).await?);
     } else {
         let ddl = log.ddl_of(filter).map(|ddl| ddl.transaction).find(|&id| selection.contains(id));
         let statement =

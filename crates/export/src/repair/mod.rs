@@ -89,8 +89,8 @@ async fn prepare(
 ) -> Result<(RepairPlan, Vec<usize>)> {
     let mut notices = Vec::new();
     let transactions = &mistake::mistake(log, host, request, &mut notices).await?;
-    let among = &all_committed(log);
-    let chosen = Chosen { transactions, filter: &request.filter, search: request.search.as_ref(), among };
+    let (among, query) = (&all_committed(log), request.query());
+    let chosen = Chosen { transactions, filter: &request.filter, query: query.as_ref(), among };
     let followed = FollowedTables::new(log, &chosen, true);
     let tables = Tables::new(log, &followed, request)?;
     let Gathered { mut buckets, claims, repairs, cascading } = gather(log, host, &chosen, &followed).await?;
@@ -141,7 +141,7 @@ async fn prepare(
     }));
     if transactions.len() == among.len()
         && among.len() > 1
-        && request.search.is_none()
+        && query.is_none()
         && request.filter.keeps_transactions_whole()
     {
         warnings.insert(0, "The filter takes every transaction of the log for the mistake.".into());

@@ -1,5 +1,5 @@
 use binlogscope_log::{Bound, Filter, Request};
-use binlogscope_rows::RowSearch;
+use binlogscope_rows::{RowQuery, RowSearch};
 use binlogscope_text::{Error, Result};
 use serde::Deserialize;
 use ts_rs::TS;
@@ -11,8 +11,13 @@ use ts_rs::TS;
 pub struct RepairRequest {
     /// Chooses the mistake. All else in the log is good work.
     pub filter: Filter,
-    /// Only the rows that match belong to the mistake.
+    /// Only the rows that match this, and `keys` and `where`, belong to the mistake.
     pub search: Option<RowSearch>,
+    /// Primary keys, each with a value for the key's columns in their order, or for the first ones.
+    pub keys: Option<Vec<Vec<String>>>,
+    /// An SQL condition. `before.price` and `after.price` name an image.
+    #[serde(rename = "where")]
+    pub condition: Option<String>,
     /// Columns whose later changes added to the damaged value, so that the mistake's difference is taken out.
     pub additive: Option<Vec<String>>,
     /// Columns that get their old values back even where later work changed them.
@@ -34,6 +39,12 @@ pub struct RepairRequest {
     pub count: Option<usize>,
 }
 
+impl RepairRequest {
+    pub(super) fn query(&self) -> Option<RowQuery> {
+        RowQuery::new(&self.search, &self.keys, &self.condition)
+    }
+}
+
 impl Request for RepairRequest {
     fn filter(&self) -> Option<&Filter> {
         Some(&self.filter)
@@ -44,10 +55,10 @@ impl Request for RepairRequest {
     }
 
     fn check(&self) -> Result<()> {
-        if self.filter.is_empty() && self.search.is_none() {
+        if self.filter.is_empty() && self.query().is_none() {
             let remedy = "Choose it with a filter, such as its GTID, its position, or a table and a time.";
             return Err(Error::bad_request("nothing says which changes are the mistake", remedy));
         }
-        self.search.as_ref().map_or(Ok(()), RowSearch::check)
+        self.query().map_or(Ok(()), |query| query.check())
     }
 }

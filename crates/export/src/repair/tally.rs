@@ -5,6 +5,7 @@ use std::ops::Range;
 use binlogscope_decode::Error;
 use binlogscope_decode::value::Certainty;
 use binlogscope_rows::{CELL_BYTES, GridCell};
+use binlogscope_text::ranking::{sort_falling, sort_rising};
 use binlogscope_text::{Labelled, is_control_or_bidi};
 use rustc_hash::FxHashMap;
 
@@ -182,7 +183,8 @@ impl<'a> Tally<'a> {
     }
 
     pub fn finish(mut self) -> (Vec<RepairTable>, Vec<RepairGroup>) {
-        self.groups.sort_by_key(|(it, count, _)| (it.worst.map_or(u8::MAX, |it| it as u8), u64::MAX - count));
+        sort_falling(&mut self.groups, |(_, count, _)| *count);
+        sort_rising(&mut self.groups, |(it, ..)| it.worst.map_or(u64::MAX, |it| it as u64));
         let damaged = self.tables.all.iter().zip(self.columns).enumerate();
         let tables = damaged.filter(|(_, (table, _))| table.followed.chosen_changes > 0);
         let tables = tables.map(|(place, (table, counts))| {

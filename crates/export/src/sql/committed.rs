@@ -6,7 +6,6 @@ use binlogscope_log::{Filter, Flag, Log, Selection, XaState, xa_pairs};
 use binlogscope_text::Result;
 
 use super::refusal::Reason;
-use super::warnings::bounds;
 use crate::naming::{name_some, name_transaction};
 use crate::request::{ExportFormat, ExportRequest};
 
@@ -30,7 +29,7 @@ pub(crate) fn committed(log: &Log, request: &ExportRequest, warnings: &mut Vec<S
     if pairs.is_empty() {
         return Ok(chosen.as_ref().clone());
     }
-    let in_bounds = log.select(&bounds(filter))?;
+    let in_bounds = log.select(&filter.bounds_alone())?;
     let at_any_time = log.select(&Filter {
         start_time: None,
         stop_time: None,
@@ -48,7 +47,7 @@ pub(crate) fn committed(log: &Log, request: &ExportRequest, warnings: &mut Vec<S
     for pair in pairs {
         let committed = pair.state == XaState::Committed;
         match (pair.prepare, pair.outcome) {
-            (None, Some(end)) if committed && chosen.contains(end) && request.search.is_none() => {
+            (None, Some(end)) if committed && chosen.contains(end) && !request.has_query() => {
                 return Err(Reason::PreparedEarlier.into_error(
                     log,
                     end,

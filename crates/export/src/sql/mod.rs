@@ -20,9 +20,11 @@ mod warnings;
 mod widening;
 
 use binlogscope_log::{Host, Log, Pipeline, Selection};
+use binlogscope_records::long_value::{MARK, Speller};
 use binlogscope_text::{Error, Result};
 
 use crate::request::ExportRequest;
+use piece::{Segment, Setting};
 use script::Script;
 
 pub(crate) use column::SqlColumn;
@@ -46,6 +48,36 @@ pub(crate) async fn write(log: &Log, host: &impl Host, request: &ExportRequest) 
     written.map(|()| warnings)
 }
 
+/// Only row changes have long values. A logged statement may hold any byte.
+async fn write_piece(
+    host: &impl Host,
+    script: &mut Script<'_>,
+    mut text: &[u8],
+    segments: &[Segment],
+) -> Result<()> {
+    const PART_BYTES: usize = 4 << 20;
+    if memchr::memchr(MARK, text).is_none() {
+        return host.write(script.add(text, segments)).await;
+    }
+    for segment in segments {
+        let (own, mut segment) = (text.split_off(..segment.bytes).unwrap_or_default(), segment.clone());
+        let (mut speller, mut part, mut goes_on) = (Speller::default(), Vec::new(), true);
+        while goes_on {
+            part.clear();
+            goes_on = match segment.setting {
+                Setting::Rows { .. } => speller.spell(own, PART_BYTES, &mut part),
+                _ => {
+                    part.extend_from_slice(own);
+                    false
+                }
+            };
+            host.write(script.add(&part, &[Segment { bytes: part.len(), ..segment }])).await?;
+            segment.first_transaction = segment.last_transaction;
+        }
+    }
+    Ok(())
+}
+
 async fn write_statements(
     log: &Log,
     host: &impl Host,
@@ -61,7 +93,7 @@ async fn write_statements(
             return Err(reason.into_error(log, id as usize, undo));
         }
         if !undo {
-            host.write(script.add(&piece.text, &piece.segments)).await?;
+            write_piece(host, script, &piece.text, &piece.segments).await?;
         } else if !piece.segments.is_empty() {
             let segments = serde_json::to_vec(&piece.segments).map_err(Error::unwritable)?;
             spilled.push((host.spill(&piece.text).await?, host.spill(&segments).await?));
@@ -72,7 +104,7 @@ async fn write_statements(
     for (done, &(text, segments)) in spilled.iter().rev().enumerate() {
         let (text, segments) = (host.unspill(text).await?, host.unspill(segments).await?);
         let segments: Vec<_> = serde_json::from_slice(&segments).map_err(Error::unwritable)?;
-        host.write(script.add(&text, &segments)).await?;
+        write_piece(host, script, &text, &segments).await?;
         host.progress(done as u64, spilled.len() as u64).await?;
     }
     Ok(())

@@ -6,6 +6,9 @@ use serde::{Deserialize, Serialize};
 
 use super::refusal::Reason;
 
+/// A long value must not keep its memory.
+const KEPT_BYTES: usize = 16 << 20;
+
 /// What a statement needs around it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) enum Setting {
@@ -121,6 +124,7 @@ impl Statements {
             rest = later;
         }
         self.text.clear();
+        self.text.shrink_to(KEPT_BYTES);
         self.heads.clear();
         self.head_bytes = 0;
         self.lists.clear();

@@ -1,6 +1,7 @@
 //! Chooses the transactions for SQL, and refuses before anything is written.
 
 use binlogscope_log::{Filter, Flag, Host, Log, Pipeline, RowScope, Selection};
+use binlogscope_rows::follow::Chosen;
 use binlogscope_rows::{keep_matching, passing_changes, visit_tables};
 use binlogscope_schema::{LastNames, LaterDdl, TableName};
 use binlogscope_text::Result;
@@ -24,8 +25,8 @@ pub(crate) struct Plan {
 impl Plan {
     pub(crate) async fn new(log: &Log, host: &impl Host, request: &ExportRequest) -> Result<Self> {
         let undo = request.format == ExportFormat::UndoSql;
-        let (filter, added) = match (undo, &request.search) {
-            (false, None) if !request.filter.keeps_transactions_whole() => widened(log, &request.filter)?,
+        let (filter, added) = match (undo, request.has_query()) {
+            (false, false) if !request.filter.keeps_transactions_whole() => widened(log, &request.filter)?,
             _ => (request.filter.clone(), None),
         };
         let request = &ExportRequest { filter, ..request.clone() };
@@ -35,8 +36,9 @@ impl Plan {
         if !undo && filter.names_tables() {
             selection = with_their_databases(log, filter, &selection)?;
         }
-        if let Some(search) = &request.search {
-            keep_matching(log, host, &mut selection, filter, search).await?;
+        let query = request.query();
+        if let Some(query) = &query {
+            warnings.extend(keep_matching(log, host, &mut selection, filter, query).await?);
         }
         let mut task = SqlTask::new(log, &selection, request);
 
@@ -58,8 +60,13 @@ impl Plan {
         }
         if undo {
             let altered = follow_later_ddl(log, &selection, filter, &mut task)?;
-            let (among, search) = (all_committed(log), request.search.as_ref());
-            warnings.extend(later_changes::of_undo(log, host, (&selection, &among), filter, search).await?);
+            let chosen = Chosen {
+                transactions: &selection,
+                filter,
+                query: query.as_ref(),
+                among: &all_committed(log),
+            };
+            warnings.extend(later_changes::of_undo(log, host, &chosen).await?);
             warnings.extend(altered);
         }
         warnings.extend(warnings::collect(log, &selection, request)?);

@@ -1,6 +1,7 @@
 //! The statements for one rows event, forwards or backwards.
 
 use binlogscope_decode::{Cell, Operation, Rows};
+use binlogscope_records::long_value::write_hex_later;
 use binlogscope_rows::{ChosenEvent, Variables, resolve};
 
 use super::change::{Cells, KEY_LIST_TAIL, TableSql, spread};
@@ -105,6 +106,7 @@ impl<'a> RowWriter<'a> {
 
     fn change(&mut self, sql: &TableSql, old: Option<&Cells>, new: Option<&Cells>) -> Result<(), Stop> {
         let (statements, variables) = (&mut *self.statements, &mut Variables::default());
+        variables.write_part = Some(write_hex_later);
         let (start, out) = (statements.text.len(), &mut statements.text);
         let key_columns =
             old.filter(|_| self.joins_deletes && new.is_none()).and_then(|old| sql.key_columns(old));
@@ -127,7 +129,12 @@ impl<'a> RowWriter<'a> {
             let mut whole = Vec::new();
             write_head(&mut whole);
             whole.extend(out.drain(start..).chain(tail.iter().copied()));
-            out.append(&mut variables.statements);
+            out.reserve_exact(if variables.statements.is_empty() {
+                0
+            } else {
+                variables.statements.len() + 2 * whole.len()
+            });
+            out.append(&mut std::mem::take(&mut variables.statements));
             if sql.has_hidden_names {
                 write_prepared(whole.trim_ascii_end().strip_suffix(b";").unwrap_or_default(), "utf8mb4", out);
             } else {

@@ -62,9 +62,9 @@ pub(crate) fn table_refusal(map: &TableMap, described: &DescribedTable) -> Optio
 fn midway_tables(log: &Log, selection: &Selection, request: &ExportRequest) -> BTreeSet<TableName> {
     let (filter, mut midway) = (&request.filter, BTreeSet::new());
     let is_left_out =
-        |child: &TableName| request.search.is_some() || !filter.admits_table(&child.schema, &child.name);
+        |child: &TableName| request.has_query() || !filter.admits_table(&child.schema, &child.name);
     if request.format == ExportFormat::ReplaySql
-        && (request.search.is_some() || !filter.keeps_transactions_whole())
+        && (request.has_query() || !filter.keeps_transactions_whole())
     {
         visit_tables(log, selection, filter, |map, table, id| {
             let is_child = table.definition.is_some_and(|it| it.references.iter().any(|it| it.cascades()));
@@ -84,7 +84,7 @@ impl SqlTask {
         };
         let packet_bytes = request.packet_bytes().min(MAX_PACKET_BYTES) as usize;
         Self {
-            chooser: RowChooser::new(log, selection, &request.filter, request.search.as_ref()),
+            chooser: RowChooser::new(log, selection, &request.filter, request.query().as_ref()),
             undo: request.format == ExportFormat::UndoSql,
             packet_bytes: (request.batch == Some(true)).then_some(packet_bytes),
             rolling_back: selection.ids().filter(rolls_back).collect(),
@@ -108,7 +108,7 @@ impl SqlTask {
             let names = renamed.unwrap_or_else(|| LastNames::of(map, described));
             table_refusal(map, described).map_or_else(|| Ok(TableSql::new(map, described, &names)), Err)
         };
-        let is_partial = self.chooser.is_search() || !self.chooser.filter.keeps_transactions_whole();
+        let is_partial = self.chooser.has_query() || !self.chooser.filter.keeps_transactions_whole();
         if let Some(chosen) = self.chooser.choose(event, prepare)? {
             // A sequence is never turned back: its numbers may be in use.
             if chosen.rolled_back || (self.undo && chosen.table.described.is_sequence()) {
@@ -126,7 +126,7 @@ impl SqlTask {
             return RowWriter::new(&mut self.statements, &chosen, mode).rows(chosen, self.undo);
         }
         match event.header.kind {
-            _ if self.chooser.is_search() => {}
+            _ if self.chooser.has_query() => {}
             EventType::QUERY | EventType::QUERY_COMPRESSED | EventType::EXECUTE_LOAD_QUERY => {
                 if let EventData::Query(query) = event.data()? {
                     self.query(event, &query, transaction)?;

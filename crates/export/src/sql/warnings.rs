@@ -1,6 +1,6 @@
 //! What can make sound SQL do something else than the user expects.
 
-use binlogscope_log::{Filter, Flag, Log, Selection};
+use binlogscope_log::{Flag, Log, Selection};
 use binlogscope_rows::visit_tables;
 use binlogscope_schema::TableName;
 use binlogscope_text::{Result, counted};
@@ -8,15 +8,9 @@ use binlogscope_text::{Result, counted};
 use crate::naming::{Distinct, name_some, name_statements, name_those_with};
 use crate::request::{ExportFormat, ExportRequest};
 
-/// Only the filter's times and positions.
-pub(super) fn bounds(filter: &Filter) -> Filter {
-    let Filter { start_time, stop_time, start_position, stop_position, .. } = *filter;
-    Filter { start_time, stop_time, start_position, stop_position, ..Filter::default() }
-}
-
 /// A filter that was lost on its way must not pass unnoticed.
 pub(super) fn of_whole_log(log: &Log, request: &ExportRequest) -> Result<Option<String>> {
-    let is_narrowed = request.search.is_some()
+    let is_narrowed = request.has_query()
         || !request.filter.keeps_transactions_whole()
         || log.select(&request.filter)?.len() < log.len();
     let all = counted(log.len() as u64, "transaction");
@@ -52,7 +46,7 @@ pub(super) fn collect(log: &Log, selection: &Selection, request: &ExportRequest)
         }
     });
 
-    let has_statements = request.search.is_none() && filter.admits_statements();
+    let has_statements = !request.has_query() && filter.admits_statements();
     let damage = log
         .problems
         .iter()
@@ -64,7 +58,7 @@ pub(super) fn collect(log: &Log, selection: &Selection, request: &ExportRequest)
         ("The log is damaged, and what cannot be read is left out", name_some(damage)),
         (
             "The server logged that changes are missing",
-            name_those_with(log, &bounds(filter), Flag::Incident)?,
+            name_those_with(log, &filter.bounds_alone(), Flag::Incident)?,
         ),
         (
             "Changes in statement format are left out, since their tables and rows are not known",

@@ -1,5 +1,6 @@
 use std::hash::Hash;
 
+use binlogscope_text::ranking::sort_by;
 use rustc_hash::FxHashMap;
 
 /// Numbers distinct values in the order that they are first seen.
@@ -38,7 +39,7 @@ impl Interner<Vec<String>> {
     /// The number of the set that has the names of the set `known`, and `names`.
     pub(crate) fn number_of_union(&mut self, known: Option<u32>, mut names: Vec<String>) -> u32 {
         names.extend(known.into_iter().flat_map(|number| &self.values[number as usize]).cloned());
-        names.sort();
+        sort_by(&mut names, Ord::cmp);
         names.dedup();
         self.number(&names)
     }

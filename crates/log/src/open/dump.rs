@@ -1,6 +1,7 @@
 //! Reads schema dumps, piece by piece.
 
 use binlogscope_schema::{Dump, DumpReader, MydumperFile};
+use binlogscope_text::ranking::sort_by;
 use binlogscope_text::{Error, Result};
 
 use crate::host::{Host, SourceFile};
@@ -20,7 +21,7 @@ pub(super) async fn read_dumps(host: &impl Host) -> Result<Vec<Dump>> {
     // The other files of mydumper's folder hold rows.
     let is_script = |name: &str| [".sql", ".ddl"].iter().any(|ending| name.to_lowercase().contains(ending));
     scripts.retain(|(_, file)| !file.incidental || (of_mydumper.is_empty() && is_script(&file.name)));
-    of_mydumper.sort();
+    sort_by(&mut of_mydumper, Ord::cmp);
 
     let (mut dumps, mut reader) = (Vec::new(), DumpReader::default());
     for (kind, at) in of_mydumper {

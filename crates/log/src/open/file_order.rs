@@ -2,6 +2,7 @@
 
 use binlogscope_decode::pipeline::rotate_at_end;
 use binlogscope_decode::{Decoder, ErrorKind, EventData, GtidSet, Header, Item, MAGIC};
+use binlogscope_text::ranking::sort_by;
 use binlogscope_text::{Error, Result};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -101,7 +102,7 @@ fn without_copies(probes: Vec<Probe>, files: &[SourceFile], log: &mut Log) -> Ve
 
 /// Server by server, each in its own sequence. A file's time of creation is the last resort: it is that of the
 /// statement that filled the file before, which may have begun long ago or on another server.
-fn sort(probes: &mut [Probe], files: &[SourceFile]) {
+fn sort(probes: &mut Vec<Probe>, files: &[SourceFile]) {
     // A file whose description is damaged is taken to be of the same server as the others.
     let any_server = probes.iter().find_map(server);
     let server = |probe: &Probe| server(probe).or(any_server);
@@ -112,7 +113,7 @@ fn sort(probes: &mut [Probe], files: &[SourceFile]) {
         *earliest = created(probe).unwrap_or(u32::MAX).min(*earliest);
         *in_sequence &= probe.number.is_some_and(|number| numbers.insert(number));
     }
-    probes.sort_by_cached_key(|probe| {
+    let key = |probe: &Probe| {
         let (earliest, _, in_sequence) = servers[&server(probe)];
         let gtids: u128 = probe.previous_gtids.runs().map(|(_, run)| u128::from(*run.end())).sum();
         // A file with no last event is its server's newest.
@@ -127,7 +128,8 @@ fn sort(probes: &mut [Probe], files: &[SourceFile]) {
             name.len(),
             name,
         )
-    });
+    };
+    sort_by(probes, |a, b| key(a).cmp(&key(b)));
 }
 
 fn are_copies(a: &Probe, b: &Probe) -> bool {

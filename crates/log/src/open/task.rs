@@ -1,5 +1,6 @@
 //! The workers' share of opening a log: counts and sizes rows, and builds no values.
 
+use binlogscope_decode::pipeline::Reader;
 use binlogscope_decode::{
     Event, EventData, EventType, GtidEvent, GtidSource, Header, Item, Operation, Query, QueryKind, Rows, XaId,
 };
@@ -11,7 +12,7 @@ use super::piece::{Entry, FileFact, GtidFacts, IndexPiece, MapBytes, Mark, Part,
 use crate::index::{Flag, Interner, TableChanges};
 use crate::limits::MAX_DDL_BYTES;
 use crate::log::EventPlace;
-use crate::worker::Task;
+use crate::worker::{Job, Task, visit_plain};
 use crate::xa::XaAction;
 
 type Decoded<T> = Result<T, binlogscope_decode::Error>;
@@ -46,15 +47,9 @@ struct State {
     schemas: Interner<Vec<String>>,
 }
 
-impl Task for IndexTask {
-    type Piece = IndexPiece;
-
-    const SEES_DAMAGE: bool = true;
-    const OUTPUTS_AHEAD: usize = 40;
-    const JOBS_AHEAD: usize = 40;
-
+impl IndexTask {
     #[inline(always)]
-    fn item(&mut self, item: &Item) -> Result<()> {
+    fn add(&mut self, item: &Item) {
         let state = &mut self.state;
         match item {
             Item::Begin(group) => state.push(Entry::Begin(group.offset)),
@@ -68,7 +63,33 @@ impl Task for IndexTask {
                 }
             }
         }
+    }
+}
+
+impl Task for IndexTask {
+    type Piece = IndexPiece;
+
+    const SEES_DAMAGE: bool = true;
+    const OUTPUTS_AHEAD: usize = 40;
+    const JOBS_AHEAD: usize = 40;
+
+    #[inline(never)]
+    fn item(&mut self, item: &Item) -> Result<()> {
+        self.add(item);
         Ok(())
+    }
+
+    #[inline(never)]
+    fn read_plain(&mut self, reader: &mut Reader, job: &Job) -> Result<u64> {
+        visit_plain(
+            reader,
+            job,
+            #[inline(always)]
+            |item| {
+                self.add(item);
+                Ok(self.is_full())
+            },
+        )
     }
 
     #[inline]

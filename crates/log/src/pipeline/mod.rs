@@ -132,13 +132,14 @@ impl<'a, H: Host, T: Task> Pipeline<'a, H, T> {
         T: Task<Piece = ByteBuf>,
     {
         while let Some(lane) = self.next_lane().await? {
-            let rest = if let (Lane::Pool(worker), Some(pool)) = (lane, &mut self.pool) {
-                self.host.write_piece(pool, worker).await.map_err(|error| self.placed(error))?
+            if let (Lane::Pool(worker), Some(pool)) = (lane, &mut self.pool) {
+                let rest = self.host.write_piece(pool, worker).await.map_err(|error| self.placed(error))?;
+                self.advance(&rest);
             } else {
                 let (bytes, rest) = self.run_here().take_piece().map_err(|error| self.placed(error))?;
-                self.host.write(&bytes).await.map(|()| rest)?
-            };
-            self.advance(&rest);
+                self.advance(&rest);
+                self.host.write(&bytes).await?;
+            }
         }
         Ok(())
     }

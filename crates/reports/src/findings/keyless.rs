@@ -2,11 +2,11 @@
 
 use binlogscope_log::{Log, Selection};
 use binlogscope_schema::TableName;
+use binlogscope_text::ranking::{sort_falling, sort_rising};
 use binlogscope_text::{counted, counted_with_verb};
 use rustc_hash::FxHashMap;
 
 use super::finding::{Finding, FindingCode, Offenders, name_tables};
-use crate::ranking::{sort_falling, sort_rising};
 
 /// Each of these rows may cost a replica a scan of the table, whether they come in one transaction or in many.
 const LEAST_ROWS: u64 = 100;

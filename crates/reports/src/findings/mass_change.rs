@@ -3,12 +3,12 @@
 use binlogscope_log::{Host, Log, Selection, TableChanges};
 use binlogscope_rows::{Digest, UpdatedTable, digests, tell_updates};
 use binlogscope_schema::TableName;
+use binlogscope_text::ranking::{sort_falling, sort_rising};
 use binlogscope_text::{Result, counted};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::finding::{Finding, FindingCode, Offenders, name_tables};
 use super::migration::migrated_table;
-use crate::ranking::{sort_falling, sort_rising};
 
 const LEAST_ROWS: u64 = 100;
 /// To give different values one and the same is rarely meant, so fewer rows will do.

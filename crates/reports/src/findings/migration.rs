@@ -2,11 +2,11 @@
 
 use binlogscope_log::{Log, Selection};
 use binlogscope_schema::TableName;
+use binlogscope_text::ranking::sort_falling;
 use binlogscope_text::{counted, format_duration, format_share, format_zoned_second};
 use rustc_hash::FxHashMap;
 
 use super::finding::{Finding, FindingCode, Offenders, name_tables};
-use crate::ranking::sort_falling;
 
 const PERCONA: &str = "pt-online-schema-change";
 

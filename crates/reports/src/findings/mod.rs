@@ -10,9 +10,9 @@ mod migration;
 mod readers;
 mod size;
 
-use crate::ranking::sort_rising;
 use binlogscope_log::{Log, Selection};
 use binlogscope_schema::{Ddl, TableName};
+use binlogscope_text::ranking::sort_rising;
 
 pub use finding::{Finding, FindingCode, Severity};
 pub(crate) use finding::{Offenders, name_tables};

@@ -1,9 +1,8 @@
 //! XA transactions, and those in doubt among them.
 
-use std::cmp::Reverse;
-
 use binlogscope_decode::XaId;
 use binlogscope_log::{Filter, Log, Request, Selection, XaPair, XaState, page, xa_pairs};
+use binlogscope_text::ranking::sort_by;
 use binlogscope_text::{Result, counted, counted_with_verb, format_duration};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
@@ -103,7 +102,7 @@ pub fn xa(log: &Log, request: &XaRequest) -> Result<XaReport> {
     let selection = log.select(&request.filter)?;
     let selected = xa_pairs(&log.xa_steps).into_iter().filter(|pair| is_in(pair, &selection));
     let (in_doubt, mut settled): (Vec<_>, Vec<_>) = selected.partition(|pair| pair.state == XaState::InDoubt);
-    settled.sort_by_key(|pair| Reverse(prepared_micros(pair, log)));
+    sort_by(&mut settled, |a, b| prepared_micros(b, log).cmp(&prepared_micros(a, log)));
 
     let count = |state| settled.iter().filter(|pair| pair.state == state).count() as u64;
     let doubt = match in_doubt.len() as u64 {

@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 
 use binlogscope_log::{Log, Selection};
 use binlogscope_simulate::reorder::Timing;
+use binlogscope_text::ranking::sort_by;
 use rustc_hash::FxHashMap;
 
 /// A transaction that spans this many commits is read when it starts, so that those need not wait for it.
@@ -91,7 +92,7 @@ impl<'a> Schedule<'a> {
             }
             ends.push_back(span.end);
         }
-        long.sort_unstable_by_key(|&(id, span)| std::cmp::Reverse((span.start, id)));
+        sort_by(&mut long, |a, b| (b.1.start, b.0).cmp(&(a.1.start, a.0)));
         Self { log, selection, clock: Clock::default(), next_id: 0, overlaps, long, horizon: 0 }
     }
 

@@ -1,11 +1,11 @@
 //! The findings that need values.
 
+use binlogscope_text::ranking::sort_falling;
 use binlogscope_text::{counted, format_bytes, format_count, format_share};
 
 use super::report::WorkloadTable;
 use super::table::key_text;
 use crate::findings::{Finding, FindingCode, Offenders, name_tables};
-use crate::ranking::sort_falling;
 
 /// Of both images together. An ordinary row of a few hundred bytes stays below it.
 const WIDE_UPDATE_BYTES: u64 = 1024;

@@ -1,7 +1,7 @@
 //! What grew from one log, or one stretch of it, to another.
 
-use crate::ranking::sort_falling;
 use binlogscope_log::{Filter, Log, Request, Selection};
+use binlogscope_text::ranking::sort_falling;
 use binlogscope_text::{format_bytes, format_decimal, format_duration};
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};

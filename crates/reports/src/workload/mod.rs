@@ -14,10 +14,10 @@ mod top;
 use binlogscope_log::{Filter, Host, Log, Pipeline, RowScope, Totals};
 use binlogscope_schema::TableName;
 use binlogscope_text::Result;
+use binlogscope_text::ranking::{sort_falling, sort_rising};
 use rustc_hash::FxHashMap;
 
 use crate::findings::{self, FindingCode};
-use crate::ranking::{sort_falling, sort_rising};
 use compression::Sample;
 use statements::StatementTally;
 use table::TableTally;
@@ -157,7 +157,7 @@ pub async fn workload(log: &Log, host: &impl Host, filter: &Filter) -> Result<Wo
     let row_scope = (!filter.keeps_transactions_whole()).then(|| RowScope::new(&log.maps, filter));
     Ok(Workload {
         findings,
-        unseen: scope::unseen(log, filter, selection, &unknown_keys),
+        unseen: scope::unseen(log, filter, selection, &unknown_keys)?,
         transactions: selection.len(),
         bytes,
         parts: parts(&tables, sums.other, &totals, bytes),

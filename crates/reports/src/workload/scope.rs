@@ -1,7 +1,7 @@
 //! What a workload has not looked at.
 
-use binlogscope_log::{Filter, Flag, Log, Selection};
-use binlogscope_text::{counted, counted_with_verb, format_count};
+use binlogscope_log::{Filter, Log, Selection};
+use binlogscope_text::{Result, counted, counted_with_verb};
 
 /// `unknown_keys` are the tables with updates or deletes whose keys are not known.
 pub(super) fn unseen(
@@ -9,26 +9,17 @@ pub(super) fn unseen(
     filter: &Filter,
     selection: &Selection,
     unknown_keys: &[String],
-) -> Vec<String> {
-    let statements = log.index.with_flag(selection, Flag::Statements).count() as u64;
-    let sentences = [
-        (!filter.is_empty()).then(|| {
-            let all = counted(log.len() as u64, "transaction");
-            format!("Only what passes the filter was looked at, in {} of {all}.", format_count(selection.len() as u64))
-        }),
-        (!log.problems.is_empty()).then(|| "Parts of the log could not be read.".into()),
-        (log.notices.iter().any(|notice| notice.code == "missingFile")).then(|| "Files between these are missing.".into()),
-        (statements > 0).then(|| {
-            let subject = counted_with_verb(statements, "transaction", ["changes", "change"]);
-            format!("{subject} rows in statement format, and those rows are not in the log.")
-        }),
-        unknown_keys.first().map(|first| {
-            let others = unknown_keys.len() as u64 - 1;
-            let others = if others > 0 { format!(" and {}", counted(others, "other table")) } else { String::new() };
-            format!("Hot rows and missing primary keys were not sought in {first}{others}. That takes a schema dump.")
-        }),
-    ];
-    sentences.into_iter().flatten().collect()
+) -> Result<Vec<String>> {
+    let mut sentences = binlogscope_rows::unseen(log, filter, selection)?;
+    sentences.extend(unknown_keys.first().map(|first| {
+        let others = unknown_keys.len() as u64 - 1;
+        let others =
+            if others > 0 { format!(" and {}", counted(others, "other table")) } else { String::new() };
+        format!(
+            "Hot rows and missing primary keys were not sought in {first}{others}. That takes a schema dump."
+        )
+    }));
+    Ok(sentences)
 }
 
 pub(super) fn statement_advice(log: &Log, rows: u64) -> Option<String> {

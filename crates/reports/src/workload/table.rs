@@ -164,10 +164,10 @@ impl TableTally {
             Cell::JsonDiff(diff) => (size_of::<u32>() + diff.len()) as u64,
         };
         let Some(before) = &row.before else {
-            row.after
-                .iter()
-                .flat_map(Image::cells)
-                .for_each(|(index, cell)| self.columns[index].bytes += size(index, cell));
+            let Some(after) = &row.after else { return 0 };
+            for (index, cell) in after.cells() {
+                self.columns[index].bytes += size(index, cell);
+            }
             return 0;
         };
         let (is_update, mut unchanged) = (row.after.is_some(), 0);
@@ -186,7 +186,8 @@ impl TableTally {
             minimal_before.add_if(layout[index].is_key, bytes);
             slim_before.add_if(layout[index].is_key || !layout[index].is_blob, bytes);
         }
-        for (index, cell) in row.after.iter().flat_map(Image::cells) {
+        let mut after = row.after.as_ref().map(Image::cells);
+        while let Some((index, cell)) = after.as_mut().and_then(Iterator::next) {
             let (bytes, column, old) = (size(index, cell), &mut self.columns[index], scratch.before[index]);
             let is_changed = old != Some(cell);
             column.bytes += bytes;

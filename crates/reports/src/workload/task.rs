@@ -51,7 +51,7 @@ pub struct WorkloadTask {
 impl WorkloadTask {
     pub(super) fn new(log: &Log, selection: &Selection, filter: &Filter, sample: &Sample) -> Self {
         Self {
-            chooser: RowChooser::new(log, selection, filter, None),
+            chooser: RowChooser::new(log, selection, filter, None).for_any_size(),
             compressor: Compressor::new(sample),
             piece: WorkloadPiece::default(),
             pieces_taken: 0,

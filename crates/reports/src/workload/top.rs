@@ -1,6 +1,6 @@
 //! The heaviest of any number of keys, in bounded memory.
 
-use crate::ranking::{sort_falling, sort_rising};
+use binlogscope_text::ranking::{sort_falling, sort_rising};
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 

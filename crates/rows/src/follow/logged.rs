@@ -36,7 +36,7 @@ impl Logged<'_> {
         if self == Self::Absent { other } else { self }
     }
 
-    pub(super) fn write(self, out: &mut Vec<u8>) {
+    pub(crate) fn write(self, out: &mut Vec<u8>) {
         match self {
             Self::Absent => out.push(ABSENT),
             Self::Unknown => out.push(UNKNOWN),
@@ -52,7 +52,7 @@ impl Logged<'_> {
     }
 }
 
-pub(super) fn read_cell<'a>(bytes: &mut &'a [u8]) -> Option<Logged<'a>> {
+pub(crate) fn read_cell<'a>(bytes: &mut &'a [u8]) -> Option<Logged<'a>> {
     let length = match *bytes.split_off_first()? {
         ABSENT => return Some(Logged::Absent),
         UNKNOWN => return Some(Logged::Unknown),

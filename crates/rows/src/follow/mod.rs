@@ -21,6 +21,7 @@ pub use chosen::Chosen;
 pub use fingerprint::{Fingerprint, FingerprintMap, Fingerprinter, write_comparable};
 pub use follower::Follower;
 pub use logged::Logged;
+pub(crate) use logged::read_cell;
 pub use table::{FollowedTable, Key, KeyKind, Referrer, TableVersion};
 pub use tables::{FollowedTables, ReplacedTable};
 pub use task::{FollowTask, REPAIR_SAVEPOINT};
@@ -28,7 +29,7 @@ pub use task::{FollowTask, REPAIR_SAVEPOINT};
 /// How many changes that are not chosen come to a row after a chosen one did.
 pub async fn count_later_changes(log: &Log, host: &impl Host, chosen: &Chosen<'_>) -> Result<u64> {
     let tables = FollowedTables::new(log, chosen, false);
-    let is_whole = chosen.search.is_none() && chosen.filter.operations.as_ref().is_none_or(Vec::is_empty);
+    let is_whole = chosen.query.is_none() && chosen.filter.operations.as_ref().is_none_or(Vec::is_empty);
     let mut selection = tables.transactions.clone();
     let last_other = selection.ids().filter(|&id| !is_whole || !chosen.transactions.contains(id)).last();
     selection.retain(|id| Some(id) <= last_other);

@@ -75,7 +75,7 @@ impl FollowTask {
             versions.entry(log.maps[map].description().to_vec()).or_default().push((epoch, version));
         }
         Self {
-            chooser: RowChooser::new(log, &tables.transactions, &Filter::default(), chosen.search),
+            chooser: RowChooser::new(log, &tables.transactions, &Filter::default(), chosen.query),
             filter: chosen.filter.clone(),
             chosen: chosen.transactions.ids().collect(),
             versions,

@@ -4,10 +4,9 @@ use std::borrow::Cow;
 use std::io::Write;
 
 use binlogscope_decode::Error;
-use binlogscope_decode::value::{Json, ValueFormat};
+use binlogscope_decode::value::{Json, ValueFormat, write_hex};
 
 use super::json::{survives_as_text, text_of};
-use super::quote::write_hex_literal;
 use super::stored::stored;
 
 /// Half of the smallest default of `max_allowed_packet`.
@@ -17,12 +16,16 @@ const SHORT_BYTES: usize = 256;
 /// A value fitted in a packet when it was written, so an eighth of it does in hex.
 const MOST_PARTS: usize = 8;
 
+type PartWriter = fn(&[u8], &mut Vec<u8>);
+
 /// Statements that put one statement's large values into user variables, a part at a time.
 #[derive(Default)]
 pub struct Variables {
     pub statements: Vec<u8>,
     /// For each variable, a condition that holds if its statements have worked.
     pub checks: Vec<String>,
+    /// Takes the place of writing a part in hex.
+    pub write_part: Option<PartWriter>,
     /// An upper bound for the literals that have stayed in the statement.
     literal_bytes: usize,
 }
@@ -55,11 +58,13 @@ impl Variables {
             return Ok(None);
         }
         let (name, out) = (format!("@value{}", self.checks.len() + 1), &mut self.statements);
+        // Exactly, since doubling a buffer of this size wastes as much again.
+        out.reserve_exact(bytes.len() + STATEMENT_BYTES);
         _ = writeln!(out, "SET {name} = X'';");
         for part in bytes.chunks(bytes.len().div_ceil(MOST_PARTS).max(STATEMENT_BYTES / 2)) {
-            _ = write!(out, "SET {name} = CONCAT({name}, ");
-            write_hex_literal(part, out);
-            out.extend_from_slice(b");\n");
+            _ = write!(out, "SET {name} = CONCAT({name}, X'");
+            self.write_part.unwrap_or(write_hex)(part, out);
+            out.extend_from_slice(b"');\n");
         }
         // Past the limit CONCAT gives NULL and no error. Setting a mode that does not exist gives one.
         let complaint = "a value is longer than max_allowed_packet";

@@ -6,10 +6,9 @@ mod numeric;
 mod plain;
 mod tuple;
 
-use std::cmp::Reverse;
-
 use binlogscope_decode::{Cell, Image, Operation, Row, TableMap};
 use binlogscope_schema::DescribedTable;
+use binlogscope_text::ranking::sort_by;
 use serde::{Deserialize, Serialize};
 
 use datum::{Datum, Target};
@@ -62,7 +61,7 @@ fn toast(datums: &mut [Datum]) -> Vec<(usize, u64)> {
         _ => None,
     };
     let mut moved: Vec<_> = datums.iter().enumerate().filter_map(length).collect();
-    moved.sort_unstable_by_key(|&(column, bytes)| (Reverse(bytes), column));
+    sort_by(&mut moved, |a, b| (b.1, a.0).cmp(&(a.1, b.0)));
     let mut cost = cost_of(datums);
     moved.retain(|&(column, _)| {
         let moves = needs_toast(cost);

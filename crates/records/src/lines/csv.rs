@@ -2,13 +2,17 @@
 
 use std::collections::HashMap;
 
-use binlogscope_decode::Event;
+use binlogscope_decode::{Cell, Event, Image};
 use binlogscope_rows::{CellReader, ChosenEvent, RowOperation, statement_of_rows, statement_time};
-use binlogscope_schema::DescribedTable;
+use binlogscope_schema::{DescribedColumn, DescribedTable};
+use binlogscope_text::ranking::sort_falling;
 use binlogscope_text::{Error, Result, format_time};
 use serde::{Deserialize, Serialize};
 
-use crate::csv_cell::{BYTE_ORDER_MARK, NULL, TIME_HEADING, heading, write_inert, write_record, writer};
+use crate::csv_cell::{
+    BYTE_ORDER_MARK, NULL, TIME_HEADING, heading, needs_apostrophe, write_inert, write_record, writer,
+};
+use crate::long_value::{MARK, Spelling, is_long, write_long};
 
 const HEADINGS: [&str; 9] =
     ["transaction", "offset", "gtid", TIME_HEADING, "schema", "table", "op", "rolledBack", "image"];
@@ -84,10 +88,15 @@ impl CsvWriter {
             RowOperation::from(rows.operation()).name().to_owned(),
             rolled_back.to_string(),
         ];
-        let statement = statement_of_rows(event).unwrap_or_default();
-        let thread_id = group.thread_id.map(|id| id.to_string()).unwrap_or_default();
-        let origin = [event.header.server_id.to_string(), thread_id, inert(&statement)];
-        let mut writer = writer(out);
+        let origin = (self.statement_fields > 0).then(|| {
+            let thread_id = group.thread_id.map(|id| id.to_string()).unwrap_or_default();
+            [
+                event.header.server_id.to_string(),
+                thread_id,
+                inert(&statement_of_rows(event).unwrap_or_default()),
+            ]
+        });
+        let (mut records, mut long_cells) = (writer(out), Vec::new());
         for row in rows {
             let row = row?;
             if !table.wants(&row)? {
@@ -96,22 +105,58 @@ impl CsvWriter {
             for (side, image) in [("before", row.before), ("after", row.after)] {
                 let Some(image) = image else { continue };
                 self.fields.iter_mut().for_each(String::clear);
-                for cell in image.cells() {
+                let (before, columns) = (row.before.as_ref(), &table.described.columns);
+                for cell in image.cells().filter(|cell| !table.hidden.contains(cell.0)) {
                     let Some(place) = table.prepared[cell.0] else { continue };
-                    match self.reader.read(cell, row.before.as_ref(), &table.described.columns)? {
+                    if is_long(cell.1) {
+                        long_cells.push((place, cell));
+                        continue;
+                    }
+                    match self.reader.read(cell, before, columns)? {
                         Some(shown) => write_inert(shown.text, &mut self.fields[place]),
                         None => self.fields[place].push_str(NULL),
                     }
                 }
-                let record = leading
-                    .iter()
-                    .map(String::as_str)
-                    .chain([side])
-                    .chain(origin[..self.statement_fields].iter().map(String::as_str))
-                    .chain(self.fields.iter().map(String::as_str));
-                writer.write_record(record).map_err(Error::unwritable)?;
+                let is_long = |place| long_cells.iter().any(|long: &(usize, _)| long.0 == place);
+                let cells = self.fields.iter().enumerate();
+                let record = (leading.iter().map(String::as_bytes))
+                    .chain([side.as_bytes()])
+                    .chain(origin.iter().flatten().map(String::as_bytes))
+                    .chain(cells.map(|(place, text)| if is_long(place) { &[MARK] } else { text.as_bytes() }));
+                if long_cells.is_empty() {
+                    records.write_record(record).map_err(Error::unwritable)?;
+                    continue;
+                }
+                let mut line = Vec::new();
+                writer(&mut line).write_record(record).map_err(Error::unwritable)?;
+                drop(records);
+                fill_in(&line, &mut long_cells, before, columns, out)?;
+                records = writer(out);
             }
         }
         Ok(())
     }
+}
+
+/// Appends a record with long cells in the place of its marks. Each cell comes with its place in the record.
+fn fill_in(
+    line: &[u8],
+    cells: &mut Vec<(usize, (usize, Cell))>,
+    before: Option<&Image>,
+    columns: &[DescribedColumn],
+    out: &mut Vec<u8>,
+) -> Result<()> {
+    sort_falling(cells, |&(place, _)| place as u64);
+    for part in line.split(|&byte| byte == MARK) {
+        out.extend_from_slice(part);
+        let Some((_, cell)) = cells.pop() else { break };
+        out.push(b'"');
+        let start = out.len();
+        let (_, text) = write_long(cell, before, (&columns[cell.0], Spelling::Csv), out)?;
+        if text.is_some_and(|at| str::from_utf8(&out[at..]).is_ok_and(needs_apostrophe)) {
+            out.insert(start, b'\'');
+        }
+        out.push(b'"');
+    }
+    Ok(())
 }

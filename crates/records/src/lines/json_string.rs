@@ -1,7 +1,7 @@
 //! Finds the text that a JSON string can hold without escapes.
 
 /// Whether UTF-8 text may hold a character that a JSON string escapes. Ours start with 0xC2, 0xD8 or 0xE2.
-pub(crate) fn may_need_escapes(text: &[u8]) -> bool {
+pub(super) fn may_need_escapes(text: &[u8]) -> bool {
     // Without an early exit there is no branch for each byte.
     text.iter()
         .fold(false, |found, &byte| found | matches!(byte, ..b' ' | b'"' | b'\\' | 0x7F | 0xC2 | 0xD8 | 0xE2))
@@ -20,7 +20,7 @@ fn are_plain(bytes: [u8; 8]) -> bool {
 /// Appends `text` if it is such ASCII, and says whether it did. It goes by words, the last overlapping the one
 /// before, so that a short text needs no call.
 #[inline(always)]
-pub(crate) fn append_if_plain(text: &[u8], out: &mut Vec<u8>) -> bool {
+pub(super) fn append_if_plain(text: &[u8], out: &mut Vec<u8>) -> bool {
     let (start, end) = (out.len(), out.len() + text.len());
     let last = if let Some(&last) = text.last_chunk() {
         for &word in text.as_chunks().0 {

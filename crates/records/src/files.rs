@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 /// For each file, the id after its last transaction, and its name.
 #[derive(Clone, Default, Serialize, Deserialize)]
-pub(super) struct FileNames(Vec<(usize, String)>);
+pub struct FileNames(Vec<(usize, String)>);
 
 impl FileNames {
     pub fn of(log: &Log) -> Self {

@@ -1,7 +1,7 @@
 //! A line of JSON for each row. All that rows share is formatted once, for the table or for the event.
 
 use binlogscope_decode::value::{Certainty, Charset, ValueFormat};
-use binlogscope_decode::{Cell, Error, Event, EventData, Image, TableMap};
+use binlogscope_decode::{Cell, Error, Event, EventData, Image, Row, TableMap};
 use binlogscope_rows::{
     ChosenEvent, RowOperation, Table, resolve, statement_of_rows, statement_time, write_text,
 };
@@ -9,8 +9,9 @@ use binlogscope_schema::{Catalog, DescribedColumn, DescribedTable, TableCache};
 use binlogscope_text::write_json;
 use serde::{Deserialize, Serialize};
 
-use super::files::FileNames;
-use crate::json_string::{append_if_plain, may_need_escapes};
+use super::json_string::{append_if_plain, may_need_escapes};
+use crate::files::FileNames;
+use crate::long_value::{LONG_BYTES, Speller, Spelling, is_long, write_long};
 
 /// Writes the same lines from a stream of events, with no index. So it cannot mark what is rolled back later.
 #[derive(Clone)]
@@ -27,12 +28,23 @@ impl RowLines {
     /// Appends a line for each row of the event, if it has any.
     pub fn write(&mut self, event: &Event, catalog: &Catalog, out: &mut Vec<u8>) -> Result<(), Error> {
         let (EventData::Rows(rows), Some(group)) = (event.data()?, event.group()) else { return Ok(()) };
-        let map = rows.table();
+        let (map, bytes) = (rows.table(), rows.bytes());
         let table = self
             .tables
             .get(catalog, map, group.number as usize, |it| Table::whole(JsonTable::new(map, &it), it));
         let chosen = ChosenEvent { rows, table, group, rolled_back: false };
-        self.writer.write(event, chosen, out).map_err(|error| error.at(event.offset))
+        let start = out.len();
+        // Not by `JsonWriter::write`, which would bring all of searching into the decoder's wasm.
+        self.writer.start_event(event, &chosen);
+        for row in chosen.rows {
+            row.and_then(|row| self.writer.write_row(&row, chosen.table, out))
+                .map_err(|error| error.at(event.offset))?;
+        }
+        if bytes >= LONG_BYTES {
+            let lines = out.split_off(start);
+            Speller::default().spell(&lines, usize::MAX, out);
+        }
+        Ok(())
     }
 }
 
@@ -114,19 +126,23 @@ impl JsonWriter {
         let ChosenEvent { rows, table, .. } = chosen;
         for row in rows {
             let row = row?;
-            if !table.wants(&row)? {
-                continue;
+            if table.wants(&row)? {
+                self.write_row(&row, table, out)?;
             }
-            let (keys, columns) = (&table.prepared.columns[..], &table.described.columns[..]);
-            out.extend_from_slice(&self.head);
-            self.image(row.before.as_ref(), None, keys, columns, out)?;
-            out.extend_from_slice(b",\"after\":");
-            self.image(row.after.as_ref(), row.before.as_ref(), keys, columns, out)?;
-            if !self.ambiguous.is_empty() {
-                self.list_ambiguous(keys, out);
-            }
-            out.extend_from_slice(&self.tail);
         }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn write_row(&mut self, row: &Row, table: &Table<JsonTable>, out: &mut Vec<u8>) -> Result<(), Error> {
+        out.extend_from_slice(&self.head);
+        self.image(row.before.as_ref(), None, table, out)?;
+        out.extend_from_slice(b",\"after\":");
+        self.image(row.after.as_ref(), row.before.as_ref(), table, out)?;
+        if !self.ambiguous.is_empty() {
+            self.list_ambiguous(&table.prepared.columns, out);
+        }
+        out.extend_from_slice(&self.tail);
         Ok(())
     }
 
@@ -165,8 +181,7 @@ impl JsonWriter {
         &mut self,
         image: Option<&Image>,
         before: Option<&Image>,
-        keys: &[JsonColumn],
-        columns: &[DescribedColumn],
+        table: &Table<JsonTable>,
         out: &mut Vec<u8>,
     ) -> Result<(), Error> {
         let Some(image) = image else {
@@ -174,7 +189,11 @@ impl JsonWriter {
             return Ok(());
         };
         out.push(b'{');
+        let (keys, columns) = (&table.prepared.columns[..], &table.described.columns[..]);
         for (index, cell) in image.cells() {
+            if table.hidden.contains(index) {
+                continue;
+            }
             let JsonColumn { key, short_key, is_text, keeps_ascii } = &keys[index];
             let start = out.len() + key.len();
             match short_key {
@@ -187,6 +206,9 @@ impl JsonWriter {
                     out.pop();
                     out.extend_from_slice(b"null,");
                     continue;
+                }
+                _ if is_long(cell) => {
+                    write_long((index, cell), before, (&columns[index], Spelling::Json), out)?.0
                 }
                 Cell::Value(value) if !is_text => columns[index].format.write(value, out)?,
                 Cell::Value(value) if *keeps_ascii && append_if_plain(value, out) => Certainty::Exact,

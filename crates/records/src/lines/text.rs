@@ -12,10 +12,11 @@ use binlogscope_schema::DescribedColumn;
 use binlogscope_text::{format_time, is_control_or_bidi, write_json};
 use serde::{Deserialize, Serialize};
 
-use super::files::FileNames;
+use crate::files::FileNames;
+use crate::long_value::{Spelling, is_long, write_long};
 
 /// In quotes, with JSON's escapes, unless the name needs none.
-fn write_name(name: &str, out: &mut Vec<u8>) {
+pub fn write_name(name: &str, out: &mut Vec<u8>) {
     if name.chars().all(|c| c.is_alphanumeric() || matches!(c, '_' | '$' | '@')) {
         out.extend_from_slice(name.as_bytes());
     } else {
@@ -74,7 +75,7 @@ impl TextWriter {
             }
             out.extend_from_slice(&head);
             let columns = &table.described.columns;
-            for (index, old, new) in side_by_side(&row) {
+            for (index, old, new) in side_by_side(&row).filter(|cells| !table.hidden.contains(cells.0)) {
                 out.extend_from_slice(b"  ");
                 write_name(&columns[index].name, out);
                 out.push(b'=');
@@ -104,6 +105,12 @@ fn write_cell(
     out: &mut Vec<u8>,
 ) -> Result<(), Error> {
     use ValueFormat as F;
+    if is_long(cell.1) {
+        out.push(b'"');
+        let (certainty, _) = write_long(cell, before, (&columns[cell.0], Spelling::Json), out)?;
+        out.extend_from_slice(if certainty == Certainty::Ambiguous { b"\"?" } else { b"\"" });
+        return Ok(());
+    }
     let Some(shown) = reader.read(cell, before, columns)? else {
         out.extend_from_slice(b"NULL");
         return Ok(());
