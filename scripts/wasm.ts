@@ -3,10 +3,11 @@ import { join } from "node:path";
 import { ROOT, run } from "./programs.ts";
 import { installWasmBindgen, WASM_TARGET, wasmEnvironment } from "./toolchain.ts";
 
-/** The whole engine, and the streaming decoder alone, which is all that some callers load. */
+/** The whole engine; the streaming decoder alone, which is all that some callers load; and the Parquet writer. */
 const MODULES = [
   { crate: "binlogscope-wasm", name: "binlogscope" },
   { crate: "binlogscope-wasm-decoder", name: "decoder" },
+  { crate: "binlogscope-wasm-parquet", name: "parquet" },
 ];
 
 export const WASM_FOLDER = join(ROOT, "web/engine/wasm");
@@ -14,8 +15,24 @@ export const WASM_FILES = MODULES.map(({ name }) => `${name}_bg.wasm`);
 
 /** What does not run for each event or row is built for size, so that the page loads sooner. */
 const OPT_LEVELS = {
-  s: ["binlogscope-wasm", "binlogscope-reports", "binlogscope-sql", "encoding_rs"],
-  z: ["binlogscope-engine", "binlogscope-schema", "binlogscope-text", "jiff", "serde_json"],
+  s: [
+    "binlogscope-reports",
+    "binlogscope-rows",
+    "binlogscope-simulate",
+    "binlogscope-sql",
+    "encoding_rs",
+    "parquet",
+  ],
+  z: [
+    "binlogscope-export",
+    "binlogscope-wasm",
+    "binlogscope-engine",
+    "binlogscope-schema",
+    "binlogscope-text",
+    "ethnum",
+    "jiff",
+    "serde_json",
+  ],
 };
 const FOR_SIZE = Object.entries(OPT_LEVELS).flatMap(([level, crates]) =>
   crates.map((crate) => `--config=profile.release.package.${crate}.opt-level="${level}"`),

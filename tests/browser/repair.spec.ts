@@ -83,7 +83,7 @@ test("the filter and a search can be the mistake, and a link without its search 
   await expect(figure(page.getByRole("main"), "Rows that it changed")).toHaveText("240");
   await showView(page, "Find a row");
   await page.getByLabel("Value", { exact: true }).fill("7");
-  await page.getByLabel("Is", { exact: true }).selectOption("key");
+  await page.getByLabel("Find by").selectOption("key");
   await page.getByRole("button", { name: "Search" }).click();
   await card(page, "Matching row changes").getByRole("link", { name: "Take this back" }).click();
   await expect(figure(page.getByRole("main"), "Rows that it changed")).toHaveText("1");

@@ -21,7 +21,7 @@ test("a row is found, its diff is read, and its undo SQL is downloaded", async (
   await openLog(page, SAMPLE);
   await showView(page, "Find a row");
   await page.getByLabel("In table").selectOption("shop.products");
-  await page.getByLabel("Is", { exact: true }).selectOption("The primary key");
+  await page.getByLabel("Find by").selectOption("The primary key");
   await enter(page.getByLabel("Value", { exact: true }), "137");
 
   // The shop inserts each product once, and later sets every price to zero.
@@ -37,6 +37,8 @@ test("a row is found, its diff is read, and its undo SQL is downloaded", async (
 
   await found.getByRole("link").last().click();
   await expect(panel(page)).toContainText("UPDATE products SET price = 0");
+  await expect(panel(page).locator("tr.current").getByRole("cell").first()).toHaveText("137");
+  await expect(panel(page).locator("tr.current")).toBeInViewport();
   await panel(page).getByRole("button", { name: "Undo or export" }).click();
   const sql = readFileSync(await saved(page.getByRole("button", { name: "Download" })), "utf8");
   const updates = sql.split("\n").filter((line) => line.startsWith("UPDATE"));

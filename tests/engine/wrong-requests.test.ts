@@ -28,12 +28,15 @@ const filter = {
 const page = { start: 0, count: 5 };
 const order = { sort: "bytes", descending: true };
 const search = { value: "7", column: "id", key: false, contains: false };
-const exported = { format: "undoSql", filter, search, batch: true, packetBytes: 4096, statements: false };
+const query = { search, keys: [["7"]], where: "id > 0" };
+const exported = { format: "undoSql", filter, ...query, batch: true, packetBytes: 4096, statements: false };
 const [{ after }] = await collect(log.rows({ transaction: 42, tables: ["stock"] }));
 const stocked = after.product_id;
 const repaired = {
   filter: { ...filter, tables: ["stock"] },
   search: { ...search, value: stocked, column: "product_id" },
+  keys: [[stocked]],
+  where: "on_hand IS NOT NULL",
   additive: ["shop.stock.on_hand"],
   overwrite: ["shop.orders.status"],
   leave: ["shop.orders.total"],
@@ -91,9 +94,12 @@ const METHODS = {
   event: [{ transaction: 42, index: 1 }, options],
   rows: [filter, options],
   rowPage: [{ transaction: 42, filter, ...page, cellBytes: 10 }, options],
-  search: [{ search, filter, limit: 5 }, options],
+  search: [{ ...query, filter, start: 1, limit: 5, history: true, asOf: 1 }, options],
+  countRows: [{ ...query, filter, by: "id", ...page }, options],
+  rowTables: [filter],
+  parquetFiles: [{ ...query, filter, columns: ["id"] }, options],
   export: [exported, streamOptions],
-  checkExport: [exported, options],
+  checkExport: [{ ...exported, format: "rowsCsv", columns: ["id"], changedOnly: true }, options],
   repair: [{ ...repaired, overwriteRows: [`shop.stock:${stocked}`] }, streamOptions],
   planRepair: [{ ...repaired, leaveRows: [`shop.stock:${stocked}`] }, options],
   mysqlbinlogCommand: [{ transaction: 42 }],
@@ -240,6 +246,9 @@ test.each([
   ["search", () => log.search({})],
   ["undo", () => log.export({ format: "replaySql", undo: true })],
   ["search", () => log.export({ format: "binlog", search })],
+  ["countBy", () => log.export({ format: "undoSql", countBy: "id" })],
+  ["asOf", () => log.search({ search, asOf: 1 })],
+  ["LOWER()", () => log.search({ where: "LOWER(name) = 'a'" })],
   ["filter.size.minimum", () => log.export({ format: "undoSql", filter: { size: { minimum: 1 } } })],
   ["filter", () => log.reorderScenario(10, { filter })],
   ["settings.workers", () => log.parallelApply({ settings: { workers: 1025 } })],

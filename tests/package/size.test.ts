@@ -8,9 +8,9 @@ import { answersOf, SAMPLE } from "../browser/page.ts";
 
 const gzipped = (paths) => paths.reduce((sum, path) => sum + gzipSync(readFileSync(path)).length, 0);
 
-test("the page's first load is at most 1.3 MB gzipped, with the wasm and without the sample", () => {
+test("the page's first load is at most 1.3 MB gzipped, with the engine, and without the sample and the Parquet writer", () => {
   const files = readdirSync(join(ROOT, "dist"), { recursive: true, withFileTypes: true })
-    .filter((entry) => entry.isFile() && !/\.binlog$|^binlogscope\.html$/.test(entry.name))
+    .filter((entry) => entry.isFile() && !/\.binlog$|^binlogscope\.html$|^parquet_bg/.test(entry.name))
     .map((entry) => join(entry.parentPath, entry.name));
   expect(files.filter((file) => file.endsWith(".wasm"))).toHaveLength(1);
   expect(gzipped(files)).toBeLessThanOrEqual(1_300_000);

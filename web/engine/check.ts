@@ -57,6 +57,7 @@ const OPTIONS = {
   reuseBuffers: FLAG,
   wasmUrl: LOCATION,
   workerUrl: LOCATION,
+  parquetWasmUrl: LOCATION,
   workers: [
     (value) => Number.isInteger(value) && Number(value) >= 1 && Number(value) <= MAX_WORKERS,
     `a whole number from 1 to ${String(MAX_WORKERS)}`,

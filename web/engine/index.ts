@@ -4,6 +4,7 @@ export { createDecoder, decode, type DecodedItem, type Decoder, type DecoderOpti
 export type { RowChange, RowImage } from "./row-change.ts";
 export { BinlogError } from "./error.ts";
 export type { Log, SchemaOptions } from "./log.ts";
+export type { ParquetFile, ParquetOptions } from "./parquet.ts";
 export type { Progress } from "./messages.ts";
 export { open, type OpenOptions, prewarm } from "./open.ts";
 export type { Schema, Source } from "./sources.ts";

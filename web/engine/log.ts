@@ -1,8 +1,10 @@
+import { loadWasm } from "./assets.ts";
 import { asJson, checkOptions, refuse } from "./check.ts";
 import type { Call, CallOptions, Connection, StreamOptions } from "./connection.ts";
 import type { Requests } from "./generated/registry.ts";
 import type { FileHandle } from "./messages.ts";
 import { parseLines } from "./lines.ts";
+import { defaultParquetWasmUrl, type ParquetFile, parquetFileOf, type ParquetOptions } from "./parquet.ts";
 import type { RowChange } from "./row-change.ts";
 import { type OneOrMany, resolveDumps, resolveFiles, type Schema, type Source } from "./sources.ts";
 import type * as T from "./generated/types.ts";
@@ -157,9 +159,34 @@ export class Log {
     return this.#ask("row_page", request, options);
   }
 
-  /** The rows that hold a value or have a key. */
+  /** The row changes that hold a value, have a key or meet a condition; or the history of their rows. */
   search(request: T.SearchRequest, options?: CallOptions): Promise<T.SearchResult> {
     return this.#ask("search", request, options);
+  }
+
+  /** How many row changes there are for each value of some columns. */
+  countRows(request: T.CountRequest, options?: CallOptions): Promise<T.RowCounts> {
+    return this.#ask("count_rows", request, options);
+  }
+
+  /** The columns and keys of the tables with rows. A table that changes its shape comes once for each. */
+  rowTables(filter: T.Filter = {}): Promise<T.GridTable[]> {
+    return this.#ask("row_tables", filter);
+  }
+
+  /** Row changes as typed Parquet files. The writer is a wasm of its own, which this loads. */
+  async *parquetFiles(
+    request: T.ParquetRequest = {},
+    options: ParquetOptions = {},
+  ): AsyncGenerator<ParquetFile, void, undefined> {
+    checkOptions(options, ["signal", "onProgress", "parquetWasmUrl"]);
+    const { signal, onProgress, parquetWasmUrl } = options;
+    const call = this.#call("column_batches", request, { signal, onProgress });
+    const command = {
+      ...call.command,
+      parquetWasm: await loadWasm(parquetWasmUrl ?? defaultParquetWasmUrl()),
+    };
+    for await (const output of this.#connection.output({ ...call, command })) yield parquetFileOf(output);
   }
 
   /** JSON Lines, CSV, SQL or a binlog. The engine writes only as fast as the stream is read. */

@@ -26,7 +26,7 @@ export interface Progress {
 
 export type Command =
   | { type: "open" | "setSchema"; schemaTime: SchemaTime | undefined }
-  | { type: "ask"; name: keyof Requests; json: string };
+  | { type: "ask"; name: keyof Requests; json: string; parquetWasm?: WebAssembly.Module };
 
 export interface CallMessage {
   type: "call";

@@ -17,7 +17,9 @@ function serviceWorker(entry: string, site: Site): Promise<string> {
   for (const content of site.values()) digest.update(content);
   // Some hosts redirect index.html to the folder, and a redirected response cannot answer a navigation.
   const files = [...site.keys()].map((path) => (path === "index.html" ? "./" : path));
-  return classicScript(entry, { SITE: JSON.stringify({ files, digest: digest.digest("hex") }) });
+  const isOnDemand = (path: string) => path.startsWith("assets/parquet_bg");
+  const lists = { files: files.filter((path) => !isOnDemand(path)), onDemand: files.filter(isOnDemand) };
+  return classicScript(entry, { SITE: JSON.stringify({ ...lists, digest: digest.digest("hex") }) });
 }
 
 /** Finishes the built site with its policy and service worker, and writes the one-file page beside it. */

@@ -1,8 +1,9 @@
-import type { ExportRequest, Filter, Log, RowSearch } from "binlogscope";
+import type { ExportRequest, Filter, Log } from "binlogscope";
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import { BOUNDS } from "../../engine/generated/registry";
 import { amount } from "../address/settings";
+import { rowChanges } from "../format/names";
 import { MIB, plural } from "../format/numbers";
 import { useOpened } from "../opening/opened";
 import { Answer } from "../query/answer";
@@ -10,12 +11,14 @@ import { Query } from "../query/query";
 import { summaryQuery } from "../query/summary";
 import { useQuery } from "../query/use-query";
 import { type Mistake, TakeBackLink } from "../repair/link";
+import { type RowQuery, searchQuery } from "../rows/search-state";
 import { CodeBlock } from "../ui/copy";
 import { Dialog } from "../ui/dialog";
 import { CheckField, Fields, SelectField, SizeField, entriesOf } from "../ui/fields";
 import { Icon } from "../ui/icon";
 import { Notice } from "../ui/notice";
 import { FORMATS, type OfferedFormat } from "./formats";
+import { parquetZip } from "./parquet-zip";
 import { SaveButton } from "./save-button";
 
 const PACKET_BYTES = amount(MIB, BOUNDS.export.packetBytes);
@@ -25,7 +28,7 @@ const commandQuery = new Query((log: Log, filter: Filter) => log.mysqlbinlogComm
 
 interface Chosen {
   filter: Filter;
-  search?: RowSearch;
+  query?: RowQuery;
   /** The format that is offered first. */
   format: OfferedFormat;
   /** The same changes, for a repair in place of an undo. */
@@ -45,25 +48,51 @@ function MysqlbinlogCommand({ filter }: { filter: Filter }) {
   );
 }
 
-function ExportForm({ filter, search, format: first, mistake, onLeave }: Chosen & { onLeave: () => void }) {
+function MatchCount({ filter, query }: { filter: Filter; query: RowQuery }) {
+  const found = useQuery(searchQuery, { ...query, filter, limit: 0 }).result;
+  return <>{found && `${plural(found.total, "matching row change")}.`}</>;
+}
+
+/** A filter by table or operation leaves out some rows of its transactions. */
+function FilteredCount({ filter, isOfRows }: { filter: Filter; isOfRows: boolean }) {
+  const summary = useQuery(summaryQuery, filter).result;
+  if (!summary) return null;
+  const chosen = summary.tables.reduce((sum, table) => sum + rowChanges(table), 0);
+  const transactions = plural(summary.transactions, "transaction");
+  return <>{`${transactions} with ${plural(isOfRows ? chosen : summary.rows, "row change")}.`}</>;
+}
+
+function ExportForm({ filter, query, format: first, mistake, onLeave }: Chosen & { onLeave: () => void }) {
   const { log } = useOpened();
   const [format, setFormat] = useState(first);
   const [batch, setBatch] = useState(false);
   const [packetBytes, setPacketBytes] = useState(PACKET_BYTES.initial);
   const isSql = format === "undoSql" || format === "replaySql";
-  const request: ExportRequest = { format, filter, search, ...(isSql && batch && { batch, packetBytes }) };
+  const [statements, setStatements] = useState(false);
+  const hasStatements = format === "rowsCsv" || format.startsWith("transactions");
+  // Parquet has the same rows as JSON, and so the same warnings.
+  const request: ExportRequest = {
+    format: format === "parquet" ? "rowsJson" : format,
+    filter,
+    ...query,
+    ...(isSql && batch && { batch, packetBytes }),
+    ...(hasStatements && { statements }),
+  };
   const check = useQuery(checkQuery, request);
-  const summary = useQuery(summaryQuery, filter).result;
-  const offered = entriesOf(FORMATS).filter(([, { ofRows }]) => ofRows || !search);
+  const offered = entriesOf(FORMATS).filter(([, { ofRows }]) => ofRows || !query);
   const names = Object.fromEntries(offered.map(([key, { name }]) => [key, name]));
-  const scope = search
-    ? "The rows that were found."
-    : summary && `${plural(summary.transactions, "transaction")} with ${plural(summary.rows, "row change")}.`;
   return (
     <div class="stack">
       <Fields>
         <SelectField label="Format" names={names} value={format} onChange={setFormat} />
         {isSql && <CheckField label="Batch rows into large statements" value={batch} onChange={setBatch} />}
+        {hasStatements && (
+          <CheckField
+            label="With statements, which can hold row values"
+            value={statements}
+            onChange={setStatements}
+          />
+        )}
         {isSql && batch && (
           <SizeField
             label="Largest statement"
@@ -74,7 +103,12 @@ function ExportForm({ filter, search, format: first, mistake, onLeave }: Chosen 
         )}
       </Fields>
       <p>
-        {scope} <span class="muted">{FORMATS[format].about}</span>
+        {query ? (
+          <MatchCount filter={filter} query={query} />
+        ) : (
+          <FilteredCount filter={filter} isOfRows={FORMATS[format].ofRows} />
+        )}{" "}
+        <span class="muted">{FORMATS[format].about}</span>
       </p>
       {format === "binlog" && <MysqlbinlogCommand filter={filter} />}
       <Answer to={check} label="Checking">
@@ -95,7 +129,11 @@ function ExportForm({ filter, search, format: first, mistake, onLeave }: Chosen 
             primary
             suffix={FORMATS[format].suffix}
             filter={filter}
-            content={(options) => log.export(request, options)}
+            content={(options) =>
+              format === "parquet"
+                ? parquetZip(log, { filter, ...query }, options)
+                : log.export(request, options)
+            }
           >
             Download
           </SaveButton>

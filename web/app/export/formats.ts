@@ -37,7 +37,13 @@ export const FORMATS = {
     name: "Rows as CSV",
     suffix: "rows.csv",
     ofRows: true,
-    about: "The row changes, safe to open in a spreadsheet.",
+    about: "A record for each row image, so two for an update. Safe to open in a spreadsheet.",
+  },
+  parquet: {
+    name: "Rows as Parquet",
+    suffix: "parquet.zip",
+    ofRows: true,
+    about: "A zip with a folder for each table, whose columns keep their types in DuckDB and Spark.",
   },
   transactionsJson: {
     name: "Transactions as JSON Lines",
@@ -63,6 +69,6 @@ export const FORMATS = {
     ofRows: false,
     about: "The tables' totals, safe to open in a spreadsheet.",
   },
-} satisfies Partial<Record<ExportFormat, Format>>;
+} satisfies Partial<Record<ExportFormat | "parquet", Format>>;
 
 export type OfferedFormat = keyof typeof FORMATS;

@@ -1,8 +1,8 @@
 /// <reference lib="webworker" />
 
 declare const self: ServiceWorkerGlobalScope;
-/** Set by the build: the site's files, and a digest of their contents. */
-declare const SITE: { files: string[]; digest: string };
+/** Set by the build: the site's files, those that are kept only once they are asked for, and a digest of their contents. */
+declare const SITE: { files: string[]; onDemand: string[]; digest: string };
 
 // Caches are shared by an origin, and it may hold several copies of the site under other paths.
 const family = `binlogscope ${self.registration.scope} `;
@@ -21,7 +21,12 @@ async function activate(): Promise<void> {
 
 async function answer(request: Request): Promise<Response> {
   const url = request.url.replace(/\/index\.html(?=$|[?#])/, "/");
-  return (await caches.match(url, { cacheName, ignoreSearch: true, ignoreVary: true })) ?? fetch(request);
+  const kept = await caches.match(url, { cacheName, ignoreSearch: true, ignoreVary: true });
+  if (kept) return kept;
+  const response = await fetch(request);
+  if (response.ok && SITE.onDemand.some((file) => url === self.registration.scope + file))
+    await (await caches.open(cacheName)).put(url, response.clone());
+  return response;
 }
 
 self.addEventListener("install", (event) => event.waitUntil(install()));

@@ -1,14 +1,17 @@
 import { type Log, type OpenOptions, open, prewarm } from "binlogscope";
 import workerSource from "virtual:worker-source";
 import wasmUrl from "../../engine/wasm/binlogscope_bg.wasm?url";
+import parquetUrl from "../../engine/wasm/parquet_bg.wasm?url";
 import sampleUrl from "../sample.binlog?url";
 
 // Only a worker made from a Blob runs from file://, and only such a worker inherits the page's
-// Content-Security-Policy. In the one-file page the two asset URLs are data: URLs.
+// Content-Security-Policy. In the one-file page the assets' URLs are data: URLs.
 const assets = {
   workerUrl: URL.createObjectURL(new Blob([workerSource], { type: "text/javascript" })),
   wasmUrl: new URL(wasmUrl, location.href).href,
 };
+
+export const parquetWasmUrl = new URL(parquetUrl, location.href).href;
 
 /** Starts the workers and compiles the engine while the user is still looking for the file. */
 export function warmEngine(): void {

@@ -8,7 +8,7 @@ import { useFilter } from "../filter/use-filter";
 import { formatCount } from "../format/numbers";
 import { Answer } from "../query/answer";
 import { useQuery } from "../query/use-query";
-import { searchOf, sought } from "../rows/search-state";
+import { filterOf, queryOf, sought } from "../rows/search-state";
 import { TransactionLink } from "../transactions/link";
 import { Card } from "../ui/card";
 import { CodeBlock } from "../ui/copy";
@@ -92,8 +92,8 @@ export function RepairView() {
   // A link does not carry the search. Without it, the filter alone would choose a larger mistake.
   if (address.get("mistake") === "search" && last) {
     return (
-      <Plan mistake={searchOf(last, filter)}>
-        The mistake is every change that <Link to={{ view: "rows" }}>the search</Link> has found.
+      <Plan mistake={{ filter: filterOf(last, filter), ...queryOf(last) }}>
+        The mistake is every change that matches <Link to={{ view: "rows" }}>the search</Link>.
       </Plan>
     );
   }

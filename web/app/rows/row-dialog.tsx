@@ -1,17 +1,16 @@
-import type { Filter, GridCell, GridRow, GridTable, Log, RowPageRequest } from "binlogscope";
+import type { Filter, GridRow, GridTable, Log, RowPageRequest } from "binlogscope";
 import { tableName } from "../format/names";
 import { MIB } from "../format/numbers";
+import { useOpened } from "../opening/opened";
 import { Answer } from "../query/answer";
 import { Query } from "../query/query";
 import { useQuery } from "../query/use-query";
-import { CopyButton } from "../ui/copy";
 import { Dialog } from "../ui/dialog";
-import { IconButton } from "../ui/icon";
 import { type Column, Table } from "../ui/table";
-import { CellValue } from "./cell";
 import { findRows } from "./search-state";
+import { WholeValue } from "./whole-value";
 
-const WHOLE_CELL_BYTES = MIB;
+const WHOLE_CELL_BYTES = 8 * MIB;
 
 export const rowPageQuery = new Query((log: Log, request: RowPageRequest, call) =>
   log.rowPage(request, call),
@@ -20,37 +19,40 @@ export const rowPageQuery = new Query((log: Log, request: RowPageRequest, call) 
 interface RowValuesProps {
   row: GridRow;
   table: GridTable;
+  /** The request that gave the row. */
+  request: RowPageRequest;
   onLeave: () => void;
 }
 
-function RowValues({ row, table, onLeave }: RowValuesProps) {
+function RowValues({ row, table, request, onLeave }: RowValuesProps) {
+  const { log } = useOpened();
   const nameOf = (index: number) => table.columns[index]?.name ?? "";
-  const value = (cell: GridCell | null | undefined, index: number) => {
-    const text = cell?.text ?? null;
-    const find = () => {
+  const value = (side: "before" | "after", index: number) => {
+    const readAll = async () => {
+      const { rows } = await log.rowPage({ ...request, cellBytes: row[side]?.[index]?.bytes });
+      return rows[0]?.[side]?.[index]?.text ?? "";
+    };
+    const find = (text: string) => {
       onLeave();
-      findRows({ value: text ?? "", table: tableName(table), column: nameOf(index), match: "whole" });
+      findRows({ value: text, table: tableName(table), column: nameOf(index), match: "whole" });
     };
     return (
-      <div class="whole-value">
-        <div>
-          <CellValue cell={cell} />
-        </div>
-        {text !== null && !cell?.cut && (
-          <>
-            <CopyButton text={text} what={nameOf(index)} />
-            <IconButton icon="search" label={`Find rows with this ${nameOf(index)}`} onClick={find} />
-          </>
-        )}
-      </div>
+      <WholeValue
+        name={nameOf(index)}
+        cell={row[side]?.[index]}
+        other={row[side === "before" ? "after" : "before"]?.[index]}
+        isBinary={table.columns[index]?.binary ?? false}
+        readAll={readAll}
+        onFind={find}
+      />
     );
   };
-  const image = (title: string, cells: GridRow["before"]): Column<number>[] =>
-    cells ? [{ title, cell: (index) => value(cells[index], index) }] : [];
+  const image = (title: string, side: "before" | "after"): Column<number>[] =>
+    row[side] ? [{ title, cell: (index) => value(side, index) }] : [];
   const columns = [
     { title: "Column", cell: nameOf },
-    ...image("Before", row.before),
-    ...image("After", row.after),
+    ...image("Before", "before"),
+    ...image("After", "after"),
   ];
   return (
     <div class="row-values">
@@ -78,7 +80,9 @@ export function RowDialog({ row, filter, onClose }: { row: GridRow; filter: Filt
   return (
     <Dialog title={table ? `${row.op.toUpperCase()} in ${tableName(table)}` : "Row"} onClose={onClose}>
       <Answer to={asked} label="Reading the row">
-        {({ rows: [whole] }) => whole && table && <RowValues row={whole} table={table} onLeave={onClose} />}
+        {({ rows: [whole] }) =>
+          whole && table && <RowValues row={whole} table={table} request={request} onLeave={onClose} />
+        }
       </Answer>
     </Dialog>
   );

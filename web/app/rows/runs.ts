@@ -5,15 +5,18 @@ export interface RowRun {
   table: GridTable;
   statement: number | null;
   rows: GridRow[];
+  /** The place of its first row among all. */
+  start: number;
 }
 
-export function runsOf(rows: GridRow[], tables: GridTable[]): RowRun[] {
+/** A run also ends before each place in `borders`. */
+export function runsOf(rows: GridRow[], tables: GridTable[], borders: number[]): RowRun[] {
   const runs: RowRun[] = [];
-  for (const row of rows) {
+  for (const [start, row] of rows.entries()) {
     const table = tables[row.table];
-    const last = runs.at(-1);
+    const last = borders.includes(start) ? undefined : runs.at(-1);
     if (last && last.table === table && last.statement === row.statement) last.rows.push(row);
-    else if (table) runs.push({ table, statement: row.statement, rows: [row] });
+    else if (table) runs.push({ table, statement: row.statement, rows: [row], start });
   }
   return runs;
 }

@@ -26,6 +26,7 @@ export function serveEngine(
     await exclusive;
     try {
       const json = (await start(command, host)) as string | undefined;
+      await host.flush();
       caller.postMessage({ type: "answer", id, json, memory: memory.buffer.byteLength + helpers.memory });
     } catch (thrown) {
       if (!isFailure(thrown)) throw thrown;

@@ -4,6 +4,7 @@ import { failure, isFailure, readFailure } from "../error.ts";
 import type { Bytes, CallMessage, FileHandle, FromEngine, Port } from "../messages.ts";
 import { Queue } from "../queue.ts";
 import type { Failure, Preview } from "../generated/types.ts";
+import { ParquetOutput } from "./parquet.ts";
 import type { HelperPool, Helpers } from "./pool.ts";
 import { BlobReader, PathReader, type Reader } from "./readers.ts";
 import { newSpill, type Spill } from "./spill.ts";
@@ -31,6 +32,7 @@ export class Host {
   private readonly credits = new Queue<null>();
   private reader: { file: number; reader: Reader } | undefined;
   private spilled: Spill | undefined;
+  private readonly parquet: ParquetOutput | undefined;
   private cancelled = false;
   private latest = { done: 0, total: 0 };
   private readonly startedAt = performance.now();
@@ -47,6 +49,8 @@ export class Host {
   ) {
     this.files = call.files;
     this.workers = call.workers;
+    const parquetWasm = call.command.type === "ask" ? call.command.parquetWasm : undefined;
+    this.parquet = parquetWasm && new ParquetOutput(parquetWasm, (file) => this.send(file));
     for (let ahead = 0; ahead < OUTPUTS_AHEAD; ahead++) this.consumed();
   }
 
@@ -129,7 +133,16 @@ export class Host {
     this.previewDue = now + Math.max(PREVIEW_EVERY_MS, (now - this.previewStartedAt) / PREVIEW_SHARE);
   }
 
-  async write(bytes: Bytes): Promise<void> {
+  write(bytes: Bytes): Promise<void> {
+    return this.parquet ? this.parquet.write(bytes) : this.send(bytes);
+  }
+
+  /** After the engine's last write. */
+  async flush(): Promise<void> {
+    await this.parquet?.write();
+  }
+
+  private async send(bytes: Bytes): Promise<void> {
     if (bytes.length === 0) return;
     if (!this.cancelled) await this.credits.shift();
     this.checkCancelled();
@@ -150,6 +163,10 @@ export class Host {
   }
 
   async close(): Promise<void> {
-    await Promise.allSettled([this.reader?.reader.close(), this.spilled?.close()]);
+    await Promise.allSettled([
+      this.reader?.reader.close(),
+      this.spilled?.close(),
+      Promise.resolve().then(() => this.parquet?.close()),
+    ]);
   }
 }
