@@ -17,6 +17,7 @@ export default defineConfig({
       project("package", ["tests/package/*.test.ts"], 2),
       project("release", ["tests/release/*.test.ts"], 10),
       project("install", ["tests/package/git/*.test.ts"], 40),
+      project("parquet", ["tests/parquet/*.test.ts"], 20),
       project("servers", ["tests/servers/*.test.ts"], 20),
     ],
   },

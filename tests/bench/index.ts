@@ -9,6 +9,7 @@ import { FILE_NAMES, type FileName } from "./files.ts";
 import { memory } from "./memory.ts";
 import { reorder, replication } from "./models.ts";
 import { opening } from "./opening.ts";
+import { largeValues, questions } from "./questions.ts";
 import { repair } from "./repair.ts";
 import { figure } from "./report.ts";
 import { scale, tenMillion } from "./scale.ts";
@@ -29,6 +30,8 @@ const SECTIONS = {
   batching,
   repair,
   workload,
+  questions,
+  "large-values": largeValues,
   schema,
 };
 
