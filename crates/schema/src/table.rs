@@ -31,7 +31,7 @@ pub struct DescribedColumn {
     pub format: ValueFormat,
     pub kind: ColumnType,
     pub collation: Collation,
-    /// The D of FLOAT(M,D), to which the server rounds it in comparisons.
+    /// The D of FLOAT(M,D).
     pub float_scale: Option<u8>,
     /// The server computes the value, so SQL must not set it.
     pub generated: bool,

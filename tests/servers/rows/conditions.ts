@@ -126,24 +126,27 @@ function test(columns: TypedColumn[], random: Random, isMariaDb: boolean): strin
   if (family === "json") return jsonTest(name, random, isMariaDb);
   if (literals.length === 0) return `${name} IS ${not}NULL`;
   const comparison = random.pick(type === "UUID" ? ["=", "<>"] : COMPARISONS);
+  // MySQL finds no TIME in a list that has NULL.
   const tests = [
     `${name} ${comparison} ${literal()}`,
     `${literal()} ${comparison} ${name}`,
-    `${name} ${not}IN (${literal()}, ${literal()}, ${random.pick([literal(), literal(), "NULL"])})`,
+    `${name} ${not}IN (${literal()}, ${literal()}, ${random.pick([literal(), literal(), family === "time" ? literal() : "NULL"])})`,
     `${name} IS ${not}NULL`,
   ];
   if (type !== "UUID") tests.push(`${name} ${not}BETWEEN ${literal()} AND ${literal()}`);
   if (family === "text" || /^(INT|DATE)$/.test(type))
     tests.push(`${name} ${not}LIKE ${random.pick(PATTERNS)}`);
-  // MariaDB takes BIT(64) for signed beside a double.
-  if ((family === "number" && type !== "BIT(64)") || family === "date")
-    tests.push(
-      `${name} ${comparison} ${random.pick(columns.filter((other) => other.family === family && other.type !== "BIT(64)")).name}`,
-    );
-  if (family === "number")
-    tests.push(
-      `${name} ${random.pick(["+", "-", "*", "/", "%", "DIV"])} ${random.pick(NUMBERS)} ${comparison} ${literal()}`,
-    );
+  // Beside a column or in arithmetic, MariaDB takes BIT(64) for signed, and both servers round FLOAT(M,D).
+  const alike = columns.filter((other) => other.family === family && !/^(BIT\(64|FLOAT\()/.test(other.type));
+  if (!alike.some((other) => other.name === name)) return random.pick(tests);
+  if (family === "number" || family === "date")
+    tests.push(`${name} ${comparison} ${random.pick(alike).name}`);
+  if (family === "number") {
+    const operator = random.pick(["+", "-", "*", "/", "%", "DIV"]);
+    // MariaDB's remainder can be a negative zero, which it takes to be below zero.
+    const compared = random.pick(literals.filter((it) => operator !== "%" || Number(it) !== 0));
+    tests.push(`${name} ${operator} ${random.pick(NUMBERS)} ${comparison} ${compared}`);
+  }
   return random.pick(tests);
 }
 

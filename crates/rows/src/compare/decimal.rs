@@ -78,6 +78,10 @@ impl Decimal {
         self.units_at(scale.into()).zip(limit).is_some_and(|(units, limit)| -limit < units && units < limit)
     }
 
+    pub(crate) fn scale(self) -> u32 {
+        self.scale
+    }
+
     pub(crate) fn is_zero(self) -> bool {
         self.units == 0
     }

@@ -92,7 +92,7 @@ impl<'a> Value<'a> {
             F::Integer { unsigned: None, .. } if (1..=8).contains(&bytes.len()) && signed(bytes) < 0 => {
                 return Ok((Self::Exact(i128::from(signed(bytes)).into()), Certainty::Ambiguous));
             }
-            F::Float => return exact(Self::of_float(f32::from_bits(little_endian(bytes) as u32), column)),
+            F::Float => return exact(Self::Double(f32::from_bits(little_endian(bytes) as u32).into())),
             F::Double => return exact(Self::Double(f64::from_bits(little_endian(bytes)))),
             F::String { charset, fixed_bytes, compressed: false } => {
                 return exact(string(bytes, charset, fixed_bytes));
@@ -115,11 +115,6 @@ impl<'a> Value<'a> {
             _ => Decimal::parse(scratch).map(Self::Exact),
         };
         exact(value.unwrap_or(Self::Unknown))
-    }
-
-    pub fn of_float(number: f32, column: &DescribedColumn) -> Self {
-        let rounded = |unit: f64| (f64::from(number) * unit).round() / unit;
-        Self::Double(column.float_scale.map_or(number.into(), |scale| rounded(10f64.powi(scale.into()))))
     }
 
     pub fn of_truth(truth: bool) -> Self {

@@ -147,7 +147,10 @@ impl<'a> Binder<'a> {
                 operands[0].read_as(Reading::Presence);
                 test(Step::IsNull, operands)
             }
-            &O::Compare(comparison) => self.compare(operands, &[comparison], true)?,
+            &O::Compare(comparison) => {
+                self.round_to_float(&mut operands);
+                self.compare(operands, &[comparison], true)?
+            }
             O::Between => self.compare(operands, &[Comparison::AtLeast, Comparison::AtMost], false)?,
             O::In => self.compare(operands, &[Comparison::Equal], true).map(among)?,
             &O::Like(escape) => self.like(operands, escape)?,
@@ -174,6 +177,19 @@ impl<'a> Binder<'a> {
         match operands.iter().find(|it| !it.kind.is_number() && it.kind != Kind::Null) {
             Some(other) => unsupported(format!("{} is neither true nor false", self.name(other))),
             None => Ok(test(step, operands)),
+        }
+    }
+
+    /// In a plain comparison, a FLOAT(M,D) equals a decimal literal from which it differs only past their digits.
+    fn round_to_float(&self, operands: &mut [Term]) {
+        let Some(scale) = operands.iter().find_map(|term| self.column_of(term)?.float_scale) else { return };
+        for term in operands {
+            let Some(&Value::Exact(number)) = term.literal() else { continue };
+            let (exact, digits) = (number.to_double(), number.scale().max(scale.into()));
+            let stored = f64::from(exact as f32);
+            if (stored - exact).abs() < 0.5 / 10f64.powi(digits as i32) {
+                (term.step, term.kind) = (Step::Literal(Value::Double(stored)), Kind::Double);
+            }
         }
     }
 
@@ -218,10 +234,10 @@ impl<'a> Binder<'a> {
                 self.name(right)
             ));
         };
-        self.doubt(left, right, comparison, rule);
         if let Some(value) = literal.flatten() {
             right.step = Step::Literal(value);
         }
+        self.doubt(left, right, comparison, rule);
         Ok(rule)
     }
 
@@ -241,7 +257,9 @@ impl<'a> Binder<'a> {
             {
                 Some(format!("{name} has no label '{}'", excerpt(text)))
             }
-            (ValueFormat::Float, Some(_)) if !comparison.needs_order() && column.float_scale.is_none() => {
+            (ValueFormat::Float, Some(&Value::Double(it)))
+                if !comparison.needs_order() && f64::from(it as f32) != it =>
+            {
                 Some(format!(
                     "{name} is a FLOAT, which as on the server equals few decimal fractions; try BETWEEN"
                 ))

@@ -76,9 +76,7 @@ pub(super) fn readings(typed: &str, column: &DescribedColumn) -> Vec<Value<'stat
         F::Bit | F::Year | F::Enum(None) | F::Set(None) => {
             number().filter(|it| it.whole().is_some()).map(Value::Exact)
         }
-        F::Float => {
-            text.parse::<f32>().ok().filter(|it| it.is_finite()).map(|it| Value::of_float(it, column))
-        }
+        F::Float => text.parse::<f32>().ok().filter(|it| it.is_finite()).map(|it| Value::Double(it.into())),
         F::Double => Value::of_number(text).map(|number| rule.convert(number)),
         F::Inet4 | F::Inet6 | F::Uuid => address_bytes(text).and_then(cell),
         F::Enum(Some(ref labels)) => {
