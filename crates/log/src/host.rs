@@ -38,6 +38,11 @@ pub trait Host {
 
     fn cores(&self) -> usize;
 
+    /// Whether other threads work hard to deliver the bytes, as a browser's do.
+    fn reading_takes_a_core(&self) -> bool {
+        true
+    }
+
     /// How many workers the user has asked for, if any number.
     fn workers(&self) -> Option<usize>;
 

@@ -111,7 +111,7 @@ impl<P> Output<P> {
     }
 }
 
-/// A piece is cut after about this many bytes of events, so that a cancelled request stops soon.
+/// A piece is cut after about this many inflated bytes, so that a cancelled request stops soon.
 const MAX_BYTES_PER_PIECE: u64 = 64 << 20;
 /// A clock reading costs as much as a small event, so inflating is timed for one event in this many.
 const SAMPLE_EVERY: u32 = 16;
@@ -157,7 +157,7 @@ impl<T: Task> Worker<T> {
     }
 
     fn read(&mut self, job: &Job, profile: &mut Profile) -> Result<()> {
-        while !self.task.is_full() && profile.rows.bytes < MAX_BYTES_PER_PIECE {
+        while !self.task.is_full() && profile.inflating.bytes < MAX_BYTES_PER_PIECE {
             if !self.in_payload {
                 profile.rows.bytes += self.task.read_plain(&mut self.reader, job)?;
                 if self.task.is_full() {

@@ -46,6 +46,13 @@ fn data_page(buf: Bytes, num_values: u32, encoding: Encoding) -> Page {
     Page::DataPage { buf, num_values, encoding, def_level_encoding, rep_level_encoding, statistics: None }
 }
 
+fn compress(bytes: &[u8]) -> Result<Bytes> {
+    snap::raw::Encoder::new()
+        .compress_vec(bytes)
+        .map(Bytes::from)
+        .map_err(|it| ParquetError::External(it.into()))
+}
+
 fn append<W: Write + Send>(
     group: &mut SerializedRowGroupWriter<W>,
     mut metadata: ColumnChunkMetaDataBuilder,
@@ -66,7 +73,10 @@ fn append<W: Write + Send>(
         uncompressed += written.uncompressed_size as i64;
     }
     let chunk = Bytes::from(chunk.into_inner()?);
-    let metadata = metadata.set_num_values(rows as i64).set_total_uncompressed_size(uncompressed);
+    let metadata = metadata
+        .set_compression(Compression::SNAPPY)
+        .set_num_values(rows as i64)
+        .set_total_uncompressed_size(uncompressed);
     let metadata = metadata.set_total_compressed_size(chunk.len() as i64).build()?;
     let (bytes_written, bloom_filter, column_index, offset_index) = (chunk.len() as u64, None, None, None);
     let close = ColumnCloseResult {
@@ -109,12 +119,6 @@ pub(crate) fn append_event_field<'a, W: Write + Send>(
         &mut data,
     );
 
-    let compress = |bytes| {
-        snap::raw::Encoder::new()
-            .compress_vec(bytes)
-            .map(Bytes::from)
-            .map_err(|it| ParquetError::External(it.into()))
-    };
     let (num_values, rows) = (places.len() as u32, events.iter().map(|&(_, rows)| rows).sum());
     let pages = [
         (
@@ -128,7 +132,7 @@ pub(crate) fn append_event_field<'a, W: Write + Send>(
         ),
         (data_page(compress(&data)?, rows, Encoding::RLE_DICTIONARY), data.len()),
     ];
-    let mut metadata = ColumnChunkMetaData::builder(column).set_compression(Compression::SNAPPY);
+    let mut metadata = ColumnChunkMetaData::builder(column);
     if kind.bytes().is_some() {
         // Readers pass over a file by these.
         let numbers = dictionary.as_chunks().0.iter().map(|&bytes| i64::from_le_bytes(bytes));
@@ -156,9 +160,11 @@ pub(crate) fn append_long_column<W: Write + Send>(
         let start = levels(own.iter().map(|&level| (level, 1)));
         values.reserve_exact(start.len());
         values.splice(..0, start);
-        let bytes = values.len();
-        CompressedPage::new(data_page(values.into(), own.len() as u32, Encoding::PLAIN), bytes)
+        Ok(CompressedPage::new(
+            data_page(compress(&values)?, own.len() as u32, Encoding::PLAIN),
+            values.len(),
+        ))
     };
     let metadata = ColumnChunkMetaData::builder(column).set_encodings(vec![Encoding::PLAIN, Encoding::RLE]);
-    append(group, metadata, batches.map(page).collect())
+    append(group, metadata, batches.map(page).collect::<Result<_>>()?)
 }

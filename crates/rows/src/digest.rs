@@ -1,7 +1,7 @@
 //! What each transaction did, in a line: its first statement, and its changes told from its rows.
 
 use binlogscope_decode::value::{ValueFormat, statement_text};
-use binlogscope_decode::{Cell, Event, Item, Operation, limits::KEPT_STATEMENT_BYTES};
+use binlogscope_decode::{Cell, Event, Item, Operation, Row, Rows, limits::KEPT_STATEMENT_BYTES};
 use binlogscope_log::{Filter, Host, Log, Pipeline, Selection, Task, statement_of};
 use binlogscope_schema::{DescribedColumn, TableName};
 use binlogscope_text::Result;
@@ -179,12 +179,28 @@ fn first_update(
     })
 }
 
+/// For images that have every column.
+fn note_changes(rows: Rows, mut table: UpdatedTable) -> Result<UpdatedTable> {
+    for row in rows {
+        let Row { before: Some(before), after: Some(after) } = row? else { continue };
+        for ((old, new), column) in before.cells().zip(after.cells()).zip(table.columns.iter_mut().flatten())
+        {
+            column.is_changed = column.is_changed || old.1 != new.1;
+        }
+        table.rows += 1;
+    }
+    Ok(table)
+}
+
 fn updated_table(chosen: &ChosenEvent<()>) -> Result<UpdatedTable> {
     let described = &chosen.table.described.columns;
     let (name, columns) = (TableName::of(chosen.rows.table()), vec![None; described.len()]);
     let mut table = UpdatedTable { name, rows: 0, columns };
-    for row in chosen.rows.clone() {
+    let mut rows = chosen.rows.clone();
+    while let Some(row) = rows.next() {
+        let mut whole_columns = 0;
         for cells @ (index, old, new) in side_by_side(&row?) {
+            whole_columns += usize::from(old.is_some() && new.is_some());
             let column = match &mut table.columns[index] {
                 Some(column) => column,
                 unseen => unseen.insert(first_update(cells, described, table.rows == 0)?),
@@ -194,6 +210,13 @@ fn updated_table(chosen: &ChosenEvent<()>) -> Result<UpdatedTable> {
             column.values[1].add(new);
         }
         table.rows += 1;
+        // No further row can add anything but a changed column.
+        if table.rows == 2
+            && whole_columns == described.len()
+            && table.columns.iter().flatten().all(|it| it.values == [Values::Several, Values::Several])
+        {
+            return note_changes(rows, table);
+        }
     }
     Ok(table)
 }

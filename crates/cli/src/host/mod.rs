@@ -172,6 +172,10 @@ impl Host for NativeHost {
         std::thread::available_parallelism().map_or(1, usize::from)
     }
 
+    fn reading_takes_a_core(&self) -> bool {
+        false
+    }
+
     fn workers(&self) -> Option<usize> {
         self.workers.map(|count| count as usize)
     }

@@ -5,6 +5,8 @@ use super::number::{big_endian, push_digits, push_unsigned};
 use crate::cursor::wrong_size;
 use crate::error::{Error, Result};
 
+/// By the number of digits in a group.
+const BYTES: [usize; 10] = [0, 1, 1, 2, 2, 3, 3, 4, 4, 4];
 const LIMITS: [u64; 10] =
     [1, 10, 100, 1000, 10_000, 100_000, 1_000_000, 10_000_000, 100_000_000, 1_000_000_000];
 
@@ -17,7 +19,6 @@ struct Groups<'a> {
 impl Groups<'_> {
     #[inline(always)]
     fn take(&mut self, digits: u8) -> Result<u32> {
-        const BYTES: [usize; 10] = [0, 1, 1, 2, 2, 3, 3, 4, 4, 4];
         let size = BYTES[usize::from(digits)];
         let (group, rest) = self.bytes.split_at_checked(size).ok_or_else(wrong_size)?;
         self.bytes = rest;
@@ -71,22 +72,24 @@ pub(super) fn write(value: &[u8], precision: u8, scale: u8, out: &mut Vec<u8>) -
     if groups.bytes.is_empty() { Ok(()) } else { Err(wrong_size()) }
 }
 
-/// The digits without the point. `None` past 38 of them, and for a value that is not sound.
+/// The digits without the point. `None` past eight bytes, which hold about 18, and for a value that is not sound.
 #[doc(hidden)]
-#[inline]
-pub fn decimal_units(value: &[u8], precision: u8, scale: u8) -> Option<i128> {
-    let (mut whole, mut fraction) = (precision.checked_sub(scale).filter(|_| precision <= 38)?, scale);
-    let mut groups = Groups { bytes: value, negative: value.first()? & 0x80 == 0, first: true };
-    let mut units = 0u128;
-    let mut add = |digits: u8| {
-        units = units * u128::from(LIMITS[usize::from(digits)]) + u128::from(groups.take(digits).ok()?);
-        Some(digits)
-    };
-    while whole > 0 {
-        whole -= add((whole - 1) % 9 + 1)?;
+#[inline(always)]
+pub fn decimal_units(value: &[u8], precision: u8, scale: u8) -> Option<i64> {
+    let (whole, negative) = (precision.checked_sub(scale)?, value.first()? & 0x80 == 0);
+    let mut left = 8 * Some(value.len()).filter(|&bytes| bytes <= 8)?;
+    let (stored, mut units) =
+        (big_endian(value) ^ (1 << (left - 1)) ^ if negative { u64::MAX } else { 0 }, 0);
+    // Eight bytes have room for two whole groups at most.
+    let nines = |digits: u8| [if digits >= 9 { 9 } else { 0 }, if digits >= 18 { 9 } else { 0 }];
+    let ([a, b], [c, d]) = (nines(whole), nines(scale));
+    for digits in [whole % 9, a, b, c, d, scale % 9].map(usize::from) {
+        if digits > 0 {
+            left = left.checked_sub(8 * BYTES[digits])?;
+            let group =
+                Some(stored >> left & ((1 << (8 * BYTES[digits])) - 1)).filter(|&it| it < LIMITS[digits])?;
+            units = units * LIMITS[digits] + group;
+        }
     }
-    while fraction > 0 {
-        fraction -= add(fraction.min(9))?;
-    }
-    groups.bytes.is_empty().then_some(if groups.negative { -(units as i128) } else { units as i128 })
+    (left == 0 && precision <= 18).then_some(if negative { -(units as i64) } else { units as i64 })
 }

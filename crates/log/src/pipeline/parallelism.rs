@@ -7,7 +7,7 @@ use crate::host::Host;
 const SMALL_BYTES: u64 = 8 << 20;
 /// The one serial stage cannot feed more.
 const MOST_WORKERS: usize = 8;
-/// With no more cores than this, reading the file and the serial stage keep all of them busy.
+/// With no more cores than this, a browser's reading of the file and the serial stage keep all of them busy.
 const FEW_CORES: usize = 2;
 /// A job that carries a larger event is not sent: that would copy it twice.
 const MAX_SENT_BYTES: usize = 32 << 20;
@@ -27,7 +27,8 @@ impl Parallelism {
 
     /// Opening only counts rows. With nothing to inflate, that costs about as much as sending them to a worker.
     pub fn for_opening(host: &impl Host, bytes: u64) -> Self {
-        let takes_plain_jobs = host.workers().is_some() || host.cores() > FEW_CORES;
+        let takes_plain_jobs =
+            host.workers().is_some() || host.cores() > FEW_CORES || !host.reading_takes_a_core();
         Self { takes_plain_jobs, ..Self::for_bytes(host, bytes) }
     }
 

@@ -96,9 +96,26 @@ pub struct Batch {
 }
 
 impl Column {
+    /// Exactly, since doubling a buffer of that size wastes as much again.
+    #[inline(always)]
+    pub(super) fn reserve_if_long(&mut self, bytes: usize) {
+        if bytes >= 1 << 20 {
+            self.values.reserve_exact(bytes + (1 << 20));
+        }
+    }
+
+    /// Copying a fixed size needs no call.
+    #[inline(always)]
+    pub(super) fn push_number(&mut self, number: i128, bytes: usize) {
+        let end = self.values.len() + bytes;
+        self.values.extend_from_slice(&number.to_le_bytes());
+        self.values.truncate(end);
+    }
+
+    #[inline(always)]
     pub(super) fn push_bytes(&mut self, bytes: &[u8]) {
-        self.values.reserve_exact(if bytes.len() >> 20 > 0 { bytes.len() + (1 << 20) } else { 0 });
-        self.values.extend((bytes.len() as u32).to_le_bytes());
+        self.reserve_if_long(bytes.len());
+        self.values.extend_from_slice(&(bytes.len() as u32).to_le_bytes());
         self.values.extend_from_slice(bytes);
     }
 
@@ -111,6 +128,6 @@ impl Column {
     #[inline]
     pub(super) fn push_number_field(&mut self, number: Option<u64>) {
         self.levels.push(number.is_some().into());
-        number.into_iter().for_each(|number| self.values.extend(number.to_le_bytes()));
+        number.into_iter().for_each(|number| self.values.extend_from_slice(&number.to_le_bytes()));
     }
 }

@@ -48,6 +48,7 @@ fn number_of_text(text: &[u8], kind: ColumnKind, is_duration: bool) -> Option<i1
     match kind {
         _ if is_duration => parse_duration(text).map(i128::from),
         ColumnKind::Date | ColumnKind::Timestamp { .. } => since_1970(DateTime::parse(text)?, kind),
+        ColumnKind::Decimal { scale, .. } => Decimal::parse(text)?.units_at(scale.into())?.try_into().ok(),
         _ => Decimal::parse(text)?.units_at(0)?.try_into().ok(),
     }
 }
@@ -64,9 +65,9 @@ pub(super) fn push_value(
     match (&column.format, kind.bytes()) {
         (&ValueFormat::Integer { unsigned, .. }, Some(bytes)) => {
             let is_negative = unsigned != Some(true) && value.last().is_some_and(|&high| high >= 0x80);
-            let end = out.values.len() + bytes;
-            out.values.extend_from_slice(value);
-            out.values.resize(end, if is_negative { 0xFF } else { 0 });
+            let number =
+                value.iter().rev().fold(-i64::from(is_negative), |sum, &byte| sum << 8 | i64::from(byte));
+            out.push_number(number.into(), bytes);
             certainty = if is_negative && unsigned.is_none() { Certainty::Ambiguous } else { certainty };
         }
         (ValueFormat::Float | ValueFormat::Double, Some(bytes)) if value.len() == bytes => {
@@ -74,7 +75,9 @@ pub(super) fn push_value(
         }
         (format, Some(bytes)) => {
             let mut number = match *format {
-                ValueFormat::Decimal { precision, scale, .. } => decimal_units(value, precision, scale),
+                ValueFormat::Decimal { precision, scale, .. } => {
+                    decimal_units(value, precision, scale).map(i128::from)
+                }
                 ValueFormat::Temporal(own) => {
                     DateTime::of_cell(value, own).and_then(|time| since_1970(time, kind))
                 }
@@ -86,9 +89,7 @@ pub(super) fn push_value(
                 number = number_of_text(text, kind, column.is_duration());
             }
             let Some(number) = number else { return Ok(None) };
-            let end = out.values.len() + bytes;
-            out.values.extend(number.to_le_bytes());
-            out.values.truncate(end);
+            out.push_number(number, bytes);
         }
         (&ValueFormat::String { fixed_bytes, compressed, .. }, None) if kind == ColumnKind::Bytes => {
             let mut bytes = if compressed { inflate_column(value)? } else { value.into() };
@@ -98,8 +99,13 @@ pub(super) fn push_value(
             out.push_bytes(&bytes);
         }
         (ValueFormat::Geometry, None) => out.push_bytes(value),
+        (ValueFormat::String { charset: Some(charset), compressed: false, .. }, None)
+            if charset.extends_ascii() && value.is_ascii() =>
+        {
+            out.push_bytes(value)
+        }
         (format, None) => {
-            out.values.reserve_exact(if value.len() >> 20 > 0 { value.len() + (1 << 20) } else { 0 });
+            out.reserve_if_long(value.len());
             out.values.extend([0; 4]);
             let start = out.values.len();
             certainty = format.write(value, &mut out.values)?;

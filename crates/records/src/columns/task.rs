@@ -65,7 +65,18 @@ fn remark(out: &mut Vec<u8>, (side, name): (&str, &str), value: Option<&[u8]>) {
     }
 }
 
+#[inline(always)]
+fn end_remarks(text: &mut Vec<u8>, end: u8, out: &mut Column) {
+    if text.is_empty() {
+        return out.push_text_field(None);
+    }
+    text.push(end);
+    out.push_text_field(Some(text));
+    text.clear();
+}
+
 impl Remarks {
+    #[inline(never)]
     fn push_row(
         &mut self,
         row: &Row,
@@ -75,7 +86,7 @@ impl Remarks {
     ) -> Result<(), Error> {
         let (Layout { shape, sources, .. }, (fields, images)) = (&table.prepared, out.split_at_mut(FIELDS));
         let (before, after) = images.split_at_mut(sources.len());
-        for (side, image, columns) in [("before", row.before, before), ("after", row.after, after)] {
+        for (side, image, columns) in [("before", &row.before, before), ("after", &row.after, after)] {
             let Some(image) = image else {
                 columns.iter_mut().for_each(|column| column.levels.push(0));
                 continue;
@@ -115,15 +126,9 @@ impl Remarks {
         place.push_number_field(Some(number));
         rolled_back.levels.push(1);
         rolled_back.values.push(is_rolled_back.into());
-        for (text, end, out) in [
-            (&mut self.missing, b']', missing),
-            (&mut self.unfit, b'}', unfit),
-            (&mut self.ambiguous, b']', ambiguous),
-        ] {
-            text.extend((!text.is_empty()).then_some(end));
-            out.push_text_field(Some(&text[..]).filter(|text| !text.is_empty()));
-            text.clear();
-        }
+        end_remarks(&mut self.missing, b']', missing);
+        end_remarks(&mut self.unfit, b'}', unfit);
+        end_remarks(&mut self.ambiguous, b']', ambiguous);
         Ok(())
     }
 }

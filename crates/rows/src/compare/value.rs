@@ -48,7 +48,9 @@ pub(crate) fn ordinal(bytes: &[u8], column: &DescribedColumn) -> Option<i128> {
         ValueFormat::Integer { unsigned, .. } => {
             Some(signed(bytes).into()).filter(|&it| it >= 0 || unsigned.is_some())
         }
-        ValueFormat::Decimal { precision, scale, .. } => decimal_units(bytes, precision, scale),
+        ValueFormat::Decimal { precision, scale, .. } => {
+            decimal_units(bytes, precision, scale).map(i128::from)
+        }
         ValueFormat::Temporal(kind) => DateTime::of_cell(bytes, kind).map(|time| time.rank().into()),
         _ => None,
     }
