@@ -88,7 +88,8 @@ impl ParquetFile {
             .set_compression(Compression::SNAPPY)
             .set_statistics_enabled(EnabledStatistics::Chunk)
             .set_offset_index_disabled(true)
-            .set_dictionary_page_size_limit(256 << 10);
+            .set_dictionary_page_size_limit(256 << 10)
+            .set_write_batch_size(16 << 10);
         let mut file =
             SerializedFileWriter::new(out, schema(&self.batches[0].shape)?, properties.build().into())?;
         let (columns, mut group) = (file.schema_descr().columns().to_vec(), file.next_row_group()?);

@@ -45,6 +45,8 @@ pub struct ColumnsTask {
     pieces: u64,
     bytes: usize,
     batches: Vec<Batch>,
+    /// Of each column of the last piece's first batch.
+    last_sizes: Vec<(usize, usize)>,
     #[serde(skip)]
     remarks: Remarks,
 }
@@ -169,6 +171,7 @@ impl ColumnsTask {
             pieces: 0,
             bytes: 0,
             batches: Vec::new(),
+            last_sizes: Vec::new(),
             remarks: Remarks::default(),
         }
     }
@@ -191,7 +194,13 @@ impl ColumnsTask {
         let Layout { shape, batch, .. } = &mut chosen.table.prepared;
         batch.take_if(|(piece, _)| *piece != self.pieces);
         let &mut (_, place) = batch.get_or_insert_with(|| {
-            let columns = vec![Column::default(); FIELDS + 2 * shape.columns.len()];
+            let mut columns = vec![Column::default(); FIELDS + 2 * shape.columns.len()];
+            // A mass change fills each piece as it did the last, and growing would copy it several times.
+            for (column, &(levels, values)) in
+                columns.iter_mut().zip(self.last_sizes.iter().filter(|_| self.batches.is_empty()))
+            {
+                *column = Column { levels: Vec::with_capacity(levels), values: Vec::with_capacity(values) };
+            }
             self.batches.push(Batch {
                 run: self.run.clone(),
                 shape: shape.clone(),
@@ -239,6 +248,9 @@ impl Task for ColumnsTask {
 
     fn take(&mut self) -> ByteBuf {
         (self.pieces, self.bytes) = (self.pieces + 1, 0);
+        let room = |bytes: &[u8]| (bytes.len() + bytes.len() / 8).min(PIECE_BYTES);
+        let first = self.batches.first().map_or(&[][..], |batch| &batch.columns);
+        self.last_sizes = first.iter().map(|column| (room(&column.levels), room(&column.values))).collect();
         let columns = self.batches.iter().flat_map(|batch| &batch.columns);
         let bytes: usize = columns.map(|column| column.levels.len() + column.values.len() + 256).sum();
         let batches = self.batches.drain(..).filter(|batch| !batch.events.is_empty());

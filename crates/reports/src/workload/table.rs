@@ -8,7 +8,7 @@ use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
 use super::report::{HotRow, UpdatePattern, WorkloadColumn, WorkloadTable};
-use super::top::{Tally, TopList, key_of};
+use super::top::{Tally, TopList, key_of, key_with};
 
 const SHOWN: usize = 10;
 /// Past so many keys of a piece, a key is spelled out only once it comes again.
@@ -239,7 +239,7 @@ impl TableTally {
         let mut key = 0;
         for &index in columns {
             let Some(Cell::Value(value)) = cells[index] else { return Ok(()) };
-            key = key_of((key, value));
+            key = key_with(key, value);
         }
         if let Some(known) = self.hot_rows.get(key) {
             known.count += 1;

@@ -39,6 +39,20 @@ pub(super) fn key_of(value: impl std::hash::Hash) -> u64 {
     std::hash::BuildHasher::hash_one(&std::hash::BuildHasherDefault::<std::hash::DefaultHasher>::new(), value)
 }
 
+/// Adds a cell to a key. Most are integers, which SplitMix64 spreads at a fraction of SipHash's cost.
+#[inline]
+pub(super) fn key_with(key: u64, value: &[u8]) -> u64 {
+    let number = match (value.try_into(), value.try_into()) {
+        (Ok(long), _) => u64::from_le_bytes(long),
+        (_, Ok(int)) => u32::from_le_bytes(int).into(),
+        _ => return key_of((key, value)),
+    };
+    let mixed = key.wrapping_add(number).wrapping_add(0x9E37_79B9_7F4A_7C15);
+    let mixed = (mixed ^ mixed >> 30).wrapping_mul(0xBF58_476D_1CE4_E5B9);
+    let mixed = (mixed ^ mixed >> 27).wrapping_mul(0x94D0_49BB_1331_11EB);
+    mixed ^ mixed >> 31
+}
+
 impl<V: Tally> TopList<V> {
     pub fn len(&self) -> usize {
         self.entries.len()
