@@ -10,6 +10,7 @@ import {
   goTo,
   openLog,
   panel,
+  pick,
   saved,
   showView,
   test,
@@ -91,4 +92,16 @@ test("gaps and duplicates are findings, and are listed", async ({ page }) => {
   await showView(page, "Recovery");
   await expect(page.getByRole("table", { name: "GTID gaps" })).toContainText("5-*-4..6");
   await expect(page.getByRole("table", { name: "Duplicate GTIDs" })).toContainText("5-1-7");
+});
+
+test("a restore over a missing file warns, and another log starts without it", async ({ page }) => {
+  const files = ["binlog.000001", "binlog.000003"].map((name) => fixture(`sets/mysql84-xa/${name}`));
+  await openLog(page, files, "#v=1&view=recovery&recovery.before=binlog.000003:378&recovery.executed=0-1-5");
+  await expect(card(page, "Point-in-time recovery").locator(".notice").first()).toContainText(
+    "binlog.000002",
+  );
+  await expect(card(page, "XA transactions")).toContainText("may have been settled");
+  await expect(card(page, "XA transactions")).not.toContainText("XA COMMIT");
+  await pick(page, fixture("mysql84-boundaries.binlog"));
+  await expect(page).not.toHaveURL(/recovery/);
 });

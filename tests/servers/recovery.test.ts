@@ -1,11 +1,13 @@
 import { readFile, stat, truncate, writeFile } from "node:fs/promises";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
 import {
   binlogscope,
   binlogscopeLines,
+  capture,
   commandPath,
   execute,
+  mysqlProgram,
   waitUntil,
   withMySql,
   type MySql,
@@ -20,7 +22,7 @@ interface Recovery {
   files: { closed: boolean; validPosition: number; tailBytes: number }[];
   xa: { inDoubt: { xid: string; commitStatement: string; rollbackStatement: string }[] };
   engine: { state: string; replay: { transactions: number } };
-  restorePoint: { position: number; gtidSet: string };
+  restorePoint: { position: number; gtidSet: string; command: string; warnings: string[] };
 }
 
 /** A log that is cut short makes the command exit with 1, after it has printed its report. */
@@ -162,5 +164,37 @@ test.each([
 
     await server.sql(INSERT);
     expect((await recovery(log, "--executed", await server.value(executed))).engine.state).toBe("ahead");
+  }),
+);
+
+test.each([
+  { name: "mysql84" as const, reset: "RESET BINARY LOGS AND GTIDS" },
+  { name: "mariadb" as const, reset: "RESET MASTER" },
+])("on $name, a restore command gives the promised rows or has warned", ({ name, reset }) =>
+  withMySql(name, [], async (server) => {
+    const insert = (id: number) => `INSERT INTO shop.visit VALUES (${id}, REPEAT('x', 300));`;
+    const works = [`${SCHEMA}; ${[1, 2, 3].map(insert).join("")}`, insert(4), [5, 6].map(insert).join("")];
+    const logs: string[] = [];
+    for (const [at, work] of works.entries())
+      logs.push(await server.record(join(server.folder, `copy.${at}`), work));
+    const transactions = await binlogscopeLines<{ gtid: string; offset: number }>("transactions", ...logs);
+    const env = { ...process.env, PATH: `${dirname(mysqlProgram(name, "mysqlbinlog"))}:${process.env.PATH}` };
+    const restore = async (files: string[]) => {
+      const { command, warnings } = (await recovery(...files, "--before", transactions.at(-1).gtid))
+        .restorePoint;
+      await server.sql(`DROP DATABASE IF EXISTS shop; ${reset}`);
+      const script = await capture("sh", ["-c", command], { env });
+      await server.sql(script);
+      const ids = script.length > 0 ? (await server.rows("SELECT id FROM shop.visit")).join() : "nothing ran";
+      return { ids, isWarned: warnings.length > 0 };
+    };
+    expect(await restore(logs)).toEqual({ ids: "1,2,3,4,5", isWarned: false });
+    expect(await restore([logs[0], logs[2]])).toEqual({ ids: "nothing ran", isWarned: true });
+
+    const [first, second] = [await readFile(logs[0]), transactions[3].offset];
+    await writeFile(logs[0], first.subarray(0, second));
+    expect(await restore(logs)).toEqual({ ids: "nothing ran", isWarned: true });
+    await writeFile(logs[0], first.fill(0, second + 100, second + 200));
+    expect(await restore(logs)).toEqual({ ids: "1,3,4,5", isWarned: true });
   }),
 );

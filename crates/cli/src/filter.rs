@@ -1,10 +1,14 @@
 //! The filter's flags. They have mysqlbinlog's names where it has one.
 
+use std::path::Path;
+
 use binlogscope_decode::GtidSet;
 use binlogscope_log::{Filter, FilterOperation, Log, Metric, SizeRange};
 use binlogscope_reports::locate::find;
 use binlogscope_text::{Error, Result, parse_count, parse_size, parse_time};
 use serde::de::{DeserializeOwned, IntoDeserializer, value};
+
+use crate::text_file::read_text;
 
 /// Adapts one of the engine's parsers to clap, which shows only an error's text.
 pub fn parsed_by(parse: fn(&str) -> Result<u64, Error>) -> impl Fn(&str) -> Result<u64, String> + Clone {
@@ -27,8 +31,16 @@ pub fn typed_time(text: &Option<String>) -> Result<Option<u64>> {
     text.as_deref().map(parse_time).transpose()
 }
 
-fn gtid_set(text: &str) -> Result<String, &'static str> {
-    text.parse::<GtidSet>().map(|_| text.into()).map_err(|error| error.kind().remedy())
+/// `@FILE` stands for the file's text, since a GTID set can be longer than an argument may be.
+pub fn or_from_file(text: &str) -> Result<String, String> {
+    let Some(path) = text.strip_prefix('@') else { return Ok(text.into()) };
+    read_text(Path::new(path)).map_err(|error| format!("{}. {}", error.message, error.remedy))
+}
+
+fn gtid_set(text: &str) -> Result<String, String> {
+    let text = or_from_file(text)?;
+    text.parse::<GtidSet>().map_err(|error| error.kind().remedy())?;
+    Ok(text)
 }
 
 #[derive(clap::Args, Clone, Debug, Default, PartialEq)]
@@ -50,10 +62,10 @@ pub struct FilterArgs {
     #[arg(long, value_name = "TIME")]
     stop_datetime: Option<String>,
     /// Only these GTIDs
-    #[arg(long, value_name = "SET", value_parser = gtid_set)]
+    #[arg(long, value_name = "SET|@FILE", value_parser = gtid_set)]
     include_gtids: Option<String>,
     /// All but these GTIDs
-    #[arg(long, value_name = "SET", value_parser = gtid_set)]
+    #[arg(long, value_name = "SET|@FILE", value_parser = gtid_set)]
     exclude_gtids: Option<String>,
     /// Transactions of the connection with this id
     #[arg(long, value_name = "ID")]

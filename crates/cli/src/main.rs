@@ -8,6 +8,7 @@ mod input;
 mod parquet_folder;
 mod search;
 mod terminal;
+mod text_file;
 mod zone;
 
 use std::process::ExitCode;

@@ -5,8 +5,7 @@ use std::path::{Path, PathBuf};
 use binlogscope_rows::RowSearch;
 use binlogscope_text::{Error, Result};
 
-/// Far above a million keys.
-const MAX_KEY_FILE_BYTES: u64 = 256 << 20;
+use crate::text_file::read_text;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Search")]
@@ -38,11 +37,8 @@ pub struct Query {
     pub condition: Option<String>,
 }
 
-fn parse_keys(bytes: &[u8]) -> Result<Vec<Vec<String>>> {
-    let (text, _, is_malformed) = encoding_rs::UTF_8.decode(bytes);
-    if is_malformed || text.contains('\0') {
-        return Err(Error::bad_request("the list of keys is not UTF-8", "Save it as UTF-8."));
-    }
+fn read_keys(path: &Path) -> Result<Vec<Vec<String>>> {
+    let text = read_text(path)?;
     let has_tabs = text.lines().any(|line| line.trim().contains('\t'));
     let mut reader = csv::ReaderBuilder::new();
     reader
@@ -57,13 +53,6 @@ fn parse_keys(bytes: &[u8]) -> Result<Vec<Vec<String>>> {
     let mut keys: Vec<Vec<String>> = keys.collect::<csv::Result<_>>().map_err(Error::unreadable)?;
     keys.retain(|key| key.iter().any(|value| !value.trim().is_empty()));
     Ok(keys)
-}
-
-fn read_keys(path: &Path) -> Result<Vec<Vec<String>>> {
-    if path.metadata().is_ok_and(|file| file.len() > MAX_KEY_FILE_BYTES) {
-        return Err(Error::new("limitExceeded", "the list of keys is over 256 MiB", "Split it."));
-    }
-    parse_keys(&std::fs::read(path).map_err(Error::unreadable)?)
 }
 
 impl SearchArgs {
@@ -93,6 +82,11 @@ impl SearchArgs {
 
 #[test]
 fn keys_are_read_as_editors_and_clients_save_them() {
+    let parse_keys = |bytes: &[u8]| {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        std::fs::write(&file, bytes).unwrap();
+        read_keys(file.path())
+    };
     let utf16: Vec<u8> = "\u{FEFF}1,é\r\n2,b".encode_utf16().flat_map(u16::to_le_bytes).collect();
     let texts = ["1,é\n2,b", "\u{FEFF}1,é\r\n\r\n2,b\r\n \r\n", "1\té\n2\tb\n", "\"1\",\"é\"\r2,b\r"];
     for bytes in texts.map(str::as_bytes).into_iter().chain([&utf16[..]]) {

@@ -142,7 +142,14 @@ impl Log {
         })
     }
 
-    /// The ids of the transactions that come first after such a stretch.
+    /// The notices of what is missing between files, each with the place of the file after it.
+    pub fn gaps(&self) -> impl Iterator<Item = (usize, &Problem)> {
+        let file_of =
+            |gap: &Problem| self.files.iter().position(|file| Some(&file.name) == gap.file.as_ref());
+        self.notices.iter().filter(|notice| notice.is_gap()).filter_map(move |gap| Some((file_of(gap)?, gap)))
+    }
+
+    /// The ids of the transactions that come first after an unreadable stretch.
     pub fn after_damage(&self) -> FxHashSet<usize> {
         self.skipped().map(|(stretch, _)| self.index.first_from(stretch.start)).collect()
     }

@@ -23,6 +23,13 @@ pub struct Problem {
     pub end_time: Option<u64>,
 }
 
+impl Problem {
+    /// Whether transactions are missing just before its file.
+    pub fn is_gap(&self) -> bool {
+        matches!(&*self.code, "missingFile" | "missingEnd")
+    }
+}
+
 impl From<Error> for Problem {
     fn from(error: Error) -> Self {
         Self {

@@ -2,7 +2,7 @@
 
 use binlogscope_decode::GtidSet;
 use binlogscope_log::{Filter, Log, Position, Request, SortKey, Transaction};
-use binlogscope_text::{Error, Result, parse_count};
+use binlogscope_text::{Error, Result, counted, excerpt, parse_count};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
@@ -62,13 +62,19 @@ pub fn find(log: &Log, target: &str) -> Result<usize> {
         let is_followed = next < log.len() && position.offset < log.files[position.file].bytes;
         return is_followed.then_some(next).ok_or_else(absent);
     }
+    // As mysqlbinlog prints it: `SET @@SESSION.GTID_NEXT= '…'/*!*/;`.
+    let target = target.split('\'').nth(1).filter(|_| target.contains('=')).unwrap_or(target);
     let filter = Filter { include_gtids: Some(target.into()), ..Filter::default() };
-    if target.parse::<GtidSet>().is_err() {
+    let Ok(gtids) = target.parse::<GtidSet>() else {
         let message = format!("{target:?} is neither a GTID nor a position in this log");
         return Err(Error::bad_request(
             message,
             "Give a GTID, an offset such as 1234, or binlog.000042:1234.",
         ));
+    };
+    if gtids.count() > 1 {
+        let message = format!("{} is a set of {}", excerpt(target), counted(gtids.count(), "GTID"));
+        return Err(Error::bad_request(message, "Name one transaction."));
     }
     let found = log.select(&filter)?.first_from(0);
     found.ok_or_else(|| Error::not_found(format!("no transaction has the GTID {target}")))

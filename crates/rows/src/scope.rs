@@ -20,8 +20,8 @@ pub fn unseen(log: &Log, filter: &Filter, selection: &Selection) -> Result<Vec<S
             )
         }),
         (!log.problems.is_empty()).then(|| "Parts of the log could not be read.".into()),
-        (log.notices.iter().any(|notice| notice.code == "missingFile"))
-            .then(|| "Files between these are missing.".into()),
+        (log.notices.iter().any(|notice| notice.is_gap()))
+            .then(|| "Something between these files is missing.".into()),
         (statements > 0).then(|| {
             let subject = counted_with_verb(statements, "transaction", ["changes", "change"]);
             format!("{subject} rows in statement format, and those rows are not in the log.")

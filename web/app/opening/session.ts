@@ -54,7 +54,17 @@ function leaveLog(): void {
   forgetRowChoices();
   if (session.value.state !== "done") return;
   navigate(
-    { ...NO_FILTER, ...NO_CHOICES, view: null, transaction: null, mistake: null, "reorder.workload": null },
+    {
+      ...NO_FILTER,
+      ...NO_CHOICES,
+      view: null,
+      transaction: null,
+      row: null,
+      mistake: null,
+      "reorder.workload": null,
+      "recovery.before": null,
+      "recovery.executed": null,
+    },
     { replace: true },
   );
 }

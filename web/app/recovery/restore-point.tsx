@@ -8,6 +8,7 @@ import { TransactionLink } from "../transactions/link";
 import { Card, Verdict } from "../ui/card";
 import { CodeBlock, Copyable, GtidSet, Position } from "../ui/copy";
 import { Fact, Facts, Time } from "../ui/figures";
+import { Notices } from "../ui/notice";
 import { AskForm } from "./ask-form";
 
 const SETTINGS = { before: freeText("") };
@@ -25,6 +26,7 @@ function RestorePoint({ before }: { before: string }) {
       {(point) => (
         <>
           <Verdict>{point.answer}</Verdict>
+          <Notices severity="warning" sentences={point.warnings} />
           <Facts>
             <Fact label="First one left out">
               <TransactionLink id={point.transaction} />, committed <Time value={point.time} />
@@ -32,11 +34,11 @@ function RestorePoint({ before }: { before: string }) {
             <Fact label="Stop position">
               <Position offset={point.position} /> in {point.file}
             </Fact>
-            <Fact label="GTID set there">
+            <Fact label={point.warnings.length > 0 ? "The source's GTID set" : "GTID set there"}>
               <GtidSet set={point.gtidSet} />
             </Fact>
             <Fact label="To skip it, resume at">
-              <Position offset={point.resumePosition} />
+              <Position offset={point.resumePosition} /> in {point.resumeFile}
             </Fact>
             {point.preparedXids.length > 0 && (
               <Fact label="XA left prepared">
@@ -58,7 +60,7 @@ export function RestorePointCard() {
     <Card title="Point-in-time recovery" source="read">
       <AskForm
         label="Stop just before"
-        placeholder="GTID, position or file:position"
+        placeholder="GTID, position, file:position or time (UTC)"
         action="Find"
         value={before}
         onSubmit={(text) => update({ before: text })}

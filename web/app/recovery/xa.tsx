@@ -28,7 +28,9 @@ const UNKNOWN = <span class="muted">unknown</span>;
 function Outcome({ xa }: { xa: XaTransaction }) {
   return (
     <>
-      <span class={`tag ${TONES[xa.state]}`}>{LABELS.XaState[xa.state]}</span>{" "}
+      <span class={`tag ${TONES[xa.state]}`}>
+        {xa.mayBeSettled ? "Outcome may be missing" : LABELS.XaState[xa.state]}
+      </span>{" "}
       {xa.outcome !== null && <TransactionLink id={xa.outcome} />}
     </>
   );
@@ -63,16 +65,10 @@ const COLUMNS: Column<XaTransaction>[] = [
   { title: "Outcome", cell: (xa) => <Outcome xa={xa} /> },
 ];
 
-function InDoubt({ transactions }: { transactions: XaTransaction[] }) {
+function Statements({ transactions }: { transactions: XaTransaction[] }) {
+  if (transactions.length === 0) return null;
   return (
     <>
-      <PagedTable
-        label="XA in doubt"
-        what="in doubt"
-        columns={COLUMNS}
-        rows={transactions}
-        size={ROWS_PER_PAGE}
-      />
       <p class="muted">
         Only the transaction manager knows which way each was decided. Ask it, confirm with{" "}
         <code>XA RECOVER</code>, and run one of the two statements for each.
@@ -87,6 +83,21 @@ function InDoubt({ transactions }: { transactions: XaTransaction[] }) {
           what="XA ROLLBACK statements"
         />
       </div>
+    </>
+  );
+}
+
+function InDoubt({ transactions }: { transactions: XaTransaction[] }) {
+  return (
+    <>
+      <PagedTable
+        label="XA in doubt"
+        what="in doubt"
+        columns={COLUMNS}
+        rows={transactions}
+        size={ROWS_PER_PAGE}
+      />
+      <Statements transactions={transactions.filter((xa) => !xa.mayBeSettled)} />
     </>
   );
 }

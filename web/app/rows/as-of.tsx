@@ -10,9 +10,8 @@ import { TransactionLink } from "../transactions/link";
 import { Card } from "../ui/card";
 import { Fields, TextField } from "../ui/fields";
 import { Fact, Facts } from "../ui/figures";
-import { Empty, Notice } from "../ui/notice";
+import { Empty, Notice, Notices } from "../ui/notice";
 import { CellValue } from "./cell";
-import { Notices } from "./notices";
 
 const asOfQuery = new Query(async (log: Log, [request, time]: [SearchRequest, string], call) => {
   const asOf = await log.parseTime(time);

@@ -8,9 +8,9 @@ import { Query } from "../query/query";
 import { useQuery } from "../query/use-query";
 import { Verdict } from "../ui/card";
 import { Share } from "../ui/figures";
+import { Notices } from "../ui/notice";
 import { type Column, Pager, Table } from "../ui/table";
 import { CellValue } from "./cell";
-import { Notices } from "./notices";
 import type { RowQuery } from "./search-state";
 
 const PAGE_SIZE = 20;

@@ -8,10 +8,9 @@ import { TransactionLink, transactionName } from "../transactions/link";
 import { Verdict } from "../ui/card";
 import { CodeBlock } from "../ui/copy";
 import { Time } from "../ui/figures";
-import { Empty, Notice } from "../ui/notice";
+import { Empty, Notice, Notices } from "../ui/notice";
 import { Pager } from "../ui/table";
 import { type Lead, RowGrid } from "./grid";
-import { Notices } from "./notices";
 import { searchQuery } from "./search-state";
 import { atRow } from "./transaction-rows";
 

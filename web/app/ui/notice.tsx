@@ -28,6 +28,18 @@ export function Notice({ severity, title, children }: NoticeProps) {
   );
 }
 
+/** What an answer has not looked at, or may have wrong. */
+export function Notices({ sentences, severity = "info" }: { sentences: string[]; severity?: Severity }) {
+  if (sentences.length === 0) return null;
+  return (
+    <div class="notices">
+      {sentences.map((text) => (
+        <Notice key={text} severity={severity} title={<span class="plain">{text}</span>} />
+      ))}
+    </div>
+  );
+}
+
 export function sentence(text: string): string {
   const capital = text.charAt(0).toUpperCase() + text.slice(1);
   return /[.!?]$/.test(capital) ? capital : `${capital}.`;

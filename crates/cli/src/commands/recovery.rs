@@ -14,18 +14,19 @@ use binlogscope_text::{
 use serde::Serialize;
 
 use super::rows::write_export;
+use crate::filter::or_from_file;
 use crate::input::{Input, Opened};
 use crate::terminal::{inert, position, table, warn};
 
 #[derive(clap::Args)]
 pub struct Args {
     /// The engine's @@gtid_executed (MySQL) or @@gtid_current_pos (MariaDB), to find what must be replayed
-    #[arg(long, value_name = "GTIDS")]
+    #[arg(long, value_name = "GTIDS|@FILE", value_parser = or_from_file)]
     executed: Option<String>,
     /// Write the transactions to replay to standard output, as a binlog
     #[arg(long, requires = "executed", conflicts_with_all = ["before", "json"])]
     slice: bool,
-    /// Show how to restore up to just before this transaction: a GTID, a position or file:position
+    /// Show how to restore up to just before this transaction: a GTID, a position, file:position or a time
     #[arg(long, value_name = "TRANSACTION")]
     before: Option<String>,
     /// List this many settled XA transactions, those that stayed prepared longest first
@@ -140,9 +141,10 @@ fn xa(log: &Log, report: &XaReport) -> String {
     if report.settled_count > report.settled.len() {
         text += &format!("and {} more (see --settled)\n", report.settled_count - report.settled.len());
     }
-    if !report.in_doubt.is_empty() {
+    let mut surely = report.in_doubt.iter().filter(|xa| !xa.may_be_settled).peekable();
+    if surely.peek().is_some() {
         text += "Ask the transaction manager, confirm with XA RECOVER, and run one of each pair:\n";
-        for xa in &report.in_doubt {
+        for xa in surely {
             text += &format!("  {}  or  {}\n", xa.commit_statement, xa.rollback_statement);
         }
     }
@@ -190,12 +192,16 @@ fn comparison(engine: &EngineComparison) -> String {
 fn restore(point: &RestorePoint) -> String {
     let gtid = point.gtid.as_deref().unwrap_or("a transaction without a GTID");
     line(&point.answer)
+        + &point.warnings.iter().map(|warning| line(&format!("  Warning: {warning}"))).collect::<String>()
         + &facts([
             ("First one left out", format!("{gtid}, committed {}", format_zoned_time(point.time))),
-            ("GTID set there", point.gtid_set.clone()),
-            ("To skip it, resume at", point.resume_position.to_string()),
+            (
+                if point.warnings.is_empty() { "GTID set there" } else { "The source's GTID set" },
+                point.gtid_set.clone(),
+            ),
+            ("To skip it, resume at", format!("{} in {}", point.resume_position, point.resume_file)),
             ("XA left prepared", point.prepared_xids.join("  ")),
-            ("Command", point.command.clone()),
+            ("Command", point.command.replace(" &&\n ", " &&").replace(":\n#", ":")),
             ("On a replica", point.replica_statement.clone().unwrap_or_default()),
         ])
 }

@@ -1,9 +1,10 @@
 use binlogscope_log::{Filter, Log, MemoryHost, XaState};
 use binlogscope_reports::recovery::*;
 use binlogscope_reports::summary::summary;
+use binlogscope_text::format_time;
 use serde_json::json;
 
-use crate::{answers, log_bytes, open, open_files, open_on};
+use crate::{answers, fixture, log_bytes, open, open_files, open_on};
 
 const XA_SET: [&str; 3] =
     ["sets/mysql84-xa/binlog.000001", "sets/mysql84-xa/binlog.000002", "sets/mysql84-xa/binlog.000003"];
@@ -229,4 +230,83 @@ fn a_position_in_damage_does_not_stand_for_the_next_transaction() {
     let (log, lost) = damaged_in(5);
     let error = restore_point(&log, &RestoreRequest { before: lost["offset"].to_string() }).unwrap_err();
     assert!(error.message.contains("cannot be read"), "{error}");
+}
+
+fn point_before(log: &Log, before: &str) -> RestorePoint {
+    restore_point(log, &RestoreRequest { before: before.into() }).unwrap()
+}
+
+/// `uuid:FIRST-LAST`, of the transactions at these places in the server's list.
+fn xa_set_gtids(first: usize, last: usize) -> String {
+    let gtid =
+        |at: usize| answers("sets/mysql84-xa")["transactions"][at]["gtid"].as_str().unwrap().to_owned();
+    format!("{}-{}", gtid(first), gtid(last).split_once(':').unwrap().1)
+}
+
+#[test]
+fn a_restore_over_a_missing_file_names_it_and_cannot_be_run() {
+    let log = open_files(&[XA_SET[0], XA_SET[2]]);
+    let point = point_before(&log, "binlog.000003:378");
+    assert!(
+        point.warnings[0].contains("binlog.000002")
+            && point.command.lines().all(|line| line.starts_with('#'))
+    );
+    assert_eq!(point.missing_gtids, xa_set_gtids(8, 9));
+    assert!(xa(&log, &XaRequest::default()).unwrap().in_doubt.iter().all(|xa| xa.may_be_settled));
+    assert_eq!(point_before(&log, "binlog.000001:2624").warnings, [""; 0]);
+    assert!(!xa(&open_files(&XA_SET), &XaRequest::default()).unwrap().in_doubt[0].may_be_settled);
+}
+
+#[test]
+fn a_file_that_was_cut_between_two_transactions_lacks_its_end() {
+    let host = MemoryHost::default().with_file("binlog.000001", &fixture(XA_SET[0])[..1445]);
+    let log = open_on(
+        &host.with_file("binlog.000002", fixture(XA_SET[1])).with_file("binlog.000003", fixture(XA_SET[2])),
+    );
+    let lost = format!("binlog.000001 lacks its end, which has {}", xa_set_gtids(4, 7));
+    assert!(file_ends(&log).answer.contains(&lost));
+    assert_eq!(point_before(&log, "binlog.000003:378").missing_gtids, xa_set_gtids(4, 7));
+}
+
+#[test]
+fn a_restore_steps_over_damage_and_says_what_that_loses() {
+    let ((log, lost), bounds) = (damaged_in(5), bounds("mysql84-boundaries"));
+    let point = point_before(&log, &bounds[8].0.to_string());
+    assert_eq!(json!(point.missing_gtids), lost["gtid"]);
+    let (before, after) =
+        (format!("--stop-position={} ", bounds[5].0), format!("--start-position={} ", bounds[6].0));
+    assert!(point.command.contains(&before) && point.command.contains(&after), "{}", point.command);
+    assert_eq!(point_before(&log, &bounds[4].0.to_string()).warnings, [""; 0]);
+}
+
+#[test]
+fn a_restore_stops_before_one_transaction_or_a_time() {
+    let log = open_files(&XA_SET);
+    assert!(
+        restore_point(&log, &RestoreRequest { before: xa_set_gtids(0, 5) })
+            .unwrap_err()
+            .message
+            .contains("6 GTIDs")
+    );
+    assert_eq!(point_before(&log, &format_time(log.record(7).time)).transaction, 7);
+    let line = format!("SET @@SESSION.GTID_NEXT= '{}'/*!*/;", log.record(7).gtid.unwrap());
+    assert_eq!(point_before(&log, &line).transaction, 7);
+}
+
+#[test]
+fn a_transaction_that_spans_relay_logs_resumes_in_the_later_file() {
+    let log = open_files(&["sets/mysql84-relay/relay.000002", "sets/mysql84-relay/relay.000003"]);
+    let point = point_before(&log, "#6");
+    assert_eq!((&*point.file, &*point.resume_file), ("relay.000002", "relay.000003"));
+}
+
+#[test]
+fn a_filter_does_not_hide_that_the_log_has_doubts_and_gaps() {
+    let filter = Filter { transaction: Some(0), ..Filter::default() };
+    let answer = xa(&open_files(&XA_SET), &XaRequest { filter: filter.clone(), ..XaRequest::default() })
+        .unwrap()
+        .answer;
+    assert_eq!(answer, "No XA transaction is in doubt under this filter, and 1 in the log.");
+    let answer = gtid_gaps(&open_files(&[XA_SET[0], XA_SET[2]]), &GtidGapsRequest { filter }).unwrap().answer;
+    assert!(answer.ends_with("in the log they have 1 gap and no duplicate."), "{answer}");
 }

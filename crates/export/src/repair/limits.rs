@@ -115,7 +115,7 @@ pub(super) fn warnings(
         let file = log.files.iter().position(|file| Some(&file.name) == problem.file.as_ref());
         file.is_none_or(|file| (file, problem.offset) > (start.file, start.offset))
     };
-    let missing = log.notices.iter().filter(|notice| notice.code == "missingFile").filter(is_later);
+    let missing = log.notices.iter().filter(|notice| notice.is_gap()).filter(is_later);
     let damage = log.problems.iter().filter(is_later);
     let unsettled = xa_pairs(&log.xa_steps).into_iter().filter(|pair| pair.state == XaState::InDoubt);
     let replaced = tables.replaced.iter().map(|it| {

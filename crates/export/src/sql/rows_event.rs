@@ -129,12 +129,11 @@ impl<'a> RowWriter<'a> {
             let mut whole = Vec::new();
             write_head(&mut whole);
             whole.extend(out.drain(start..).chain(tail.iter().copied()));
-            out.reserve_exact(if variables.statements.is_empty() {
-                0
-            } else {
-                variables.statements.len() + 2 * whole.len()
-            });
-            out.append(&mut std::mem::take(&mut variables.statements));
+            if !variables.statements.is_empty() {
+                // They can be long, so they keep their memory, and what came before moves in.
+                variables.statements.splice(..0, out.drain(..));
+                *out = std::mem::take(&mut variables.statements);
+            }
             if sql.has_hidden_names {
                 write_prepared(whole.trim_ascii_end().strip_suffix(b";").unwrap_or_default(), "utf8mb4", out);
             } else {

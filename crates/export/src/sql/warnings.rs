@@ -51,8 +51,7 @@ pub(super) fn collect(log: &Log, selection: &Selection, request: &ExportRequest)
         .problems
         .iter()
         .map(|problem| format!("{}:{}", problem.file.as_deref().unwrap_or("?"), problem.offset));
-    let missing =
-        log.notices.iter().filter(|notice| notice.code == "missingFile").map(|notice| notice.message.clone());
+    let missing = log.notices.iter().filter(|notice| notice.is_gap()).map(|notice| notice.message.clone());
     let lists = [
         ("Changes and DDL in files that are not open are left out", name_some(missing)),
         ("The log is damaged, and what cannot be read is left out", name_some(damage)),

@@ -46,6 +46,26 @@ fn next_number(file: &LogFile) -> Option<u64> {
     }
 }
 
+/// What `file` says was logged before it, and the file before does not have, unless damage explains that.
+fn skipped_gtids(log: &Log, before: usize, file: &LogFile) -> Option<String> {
+    let earlier = &log.files[before];
+    let mut known = earlier.previous_gtids.clone()?;
+    known.extend(&log.index.gtid_set(&Selection::of_range(log.ids_in(before))));
+    let missing = file.previous_gtids.as_ref()?.difference(&known);
+    let is_damaged = log.problems.iter().any(|problem| problem.file.as_deref() == Some(&earlier.name));
+    // MariaDB lists only the last of each server.
+    let reach = if earlier.format().is_mariadb() { "all up to " } else { "" };
+    (!missing.is_empty() && !is_damaged).then(|| format!("{reach}{missing}"))
+}
+
+/// A copy that was cut between two transactions looks sound by itself.
+fn lost_end(log: &Log, before: usize, file: &LogFile) -> Option<Error> {
+    let earlier =
+        Some(&log.files[before]).filter(|earlier| earlier.ending == Ending::Other && !earlier.relay)?;
+    let message = format!("{} lacks its end, which has {}", earlier.name, skipped_gtids(log, before, file)?);
+    Some(Error::new("missingEnd", message, "Copy that file from the server again."))
+}
+
 fn gap(log: &Log, before: usize, file: &LogFile) -> Option<Error> {
     let earlier = &log.files[before];
     let missing_files = next_number(earlier)
@@ -54,19 +74,9 @@ fn gap(log: &Log, before: usize, file: &LogFile) -> Option<Error> {
     let what = match (missing_files, &earlier.ending) {
         (Some(1), Ending::Rotate(next)) => next.clone(),
         (Some(1), _) => "a file".into(),
-        (Some(0), _) => return None,
+        (Some(0), _) => return lost_end(log, before, file),
         (Some(count), _) => format!("{count} files"),
-        (None, _) => {
-            let mut known = earlier.previous_gtids.clone()?;
-            known.extend(&log.index.gtid_set(&Selection::of_range(log.ids_in(before))));
-            let missing = file.previous_gtids.as_ref()?.difference(&known);
-            if missing.is_empty()
-                || log.problems.iter().any(|problem| problem.file.as_deref() == Some(&earlier.name))
-            {
-                return None;
-            }
-            format!("the file with {missing}")
-        }
+        (None, _) => format!("the file with {}", skipped_gtids(log, before, file)?),
     };
     let message = format!("missing between {} and this file: {what}", earlier.name);
     Some(Error::new("missingFile", message, "Add it, or read the totals as leaving that time out."))

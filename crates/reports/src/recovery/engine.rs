@@ -104,7 +104,7 @@ pub fn compare_engine(log: &Log, request: &EngineRequest) -> Result<EngineCompar
     let totals = log.index.totals(&lacking);
     let gtids = log.index.gtid_set(&lacking).to_string();
     let replay = Replay { transactions: totals.transactions, rows: totals.rows, bytes: totals.bytes, gtids };
-    let damaged = Numbering::of(log).unreadable();
+    let damaged = Numbering::of(log).unreadable_up_to(log.len());
     let elsewhere = known.difference(&by_sequence(&logged)).difference(&damaged).difference(&applied);
     let unreadable = damaged.difference(&applied);
     known.extend(&damaged);

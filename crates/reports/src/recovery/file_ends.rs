@@ -48,7 +48,7 @@ pub struct FileEnd {
 #[derive(Debug, Clone, Serialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct FileEnds {
-    /// About the last file.
+    /// About the last file, and anything that is missing before it.
     pub answer: String,
     pub files: Vec<FileEnd>,
 }
@@ -56,7 +56,11 @@ pub struct FileEnds {
 pub fn file_ends(log: &Log) -> FileEnds {
     let files: Vec<_> = (0..log.files.len()).map(|at| file_end(log, at)).collect();
     let answer = log.files.last().zip(files.last()).map(|(file, end)| answer(file, end));
-    FileEnds { answer: answer.unwrap_or_else(|| "No file could be read.".into()), files }
+    let mut answer = answer.unwrap_or_else(|| "No file could be read.".into());
+    if let Some((file, gap)) = log.gaps().next() {
+        answer += &format!(" But before {}, transactions are lost: {}.", log.files[file].name, gap.message);
+    }
+    FileEnds { answer, files }
 }
 
 fn file_end(log: &Log, at: usize) -> FileEnd {

@@ -3,6 +3,7 @@
 mod engine;
 mod file_ends;
 mod numbering;
+mod replay;
 mod restore_point;
 mod sequences;
 mod xa;

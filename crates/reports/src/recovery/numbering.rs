@@ -89,11 +89,16 @@ pub fn gtid_gaps(log: &Log, request: &GtidGapsRequest) -> Result<GtidGaps> {
     let answer = if numbering.logged.is_empty() {
         "This log has no GTIDs.".into()
     } else {
-        format!(
-            "The GTIDs have {} and {}{listed}.",
-            some(gap_count, "gap"),
-            some(duplicate_count, "duplicate")
-        )
+        let both = |gaps, duplicates| format!("{} and {}", some(gaps, "gap"), some(duplicates, "duplicate"));
+        let (all, own) = (Selection::of_range(0..log.len()), both(gap_count, duplicate_count));
+        let of_log = (selection.len() < log.len())
+            .then(|| both(numbering.gaps(&all).count() as u64, numbering.duplicates(&all).0));
+        match of_log.filter(|of_log| *of_log != own) {
+            Some(of_log) => {
+                format!("Under this filter the GTIDs have {own}{listed}; in the log they have {of_log}.")
+            }
+            None => format!("The GTIDs have {own}{listed}."),
+        }
     };
     Ok(GtidGaps { answer, gap_count, gaps, duplicate_count, duplicates })
 }
@@ -126,10 +131,10 @@ impl<'a> Numbering<'a> {
         neighbours.filter_map(hole).collect()
     }
 
-    /// The numbers of the gaps that damage has left.
-    pub fn unreadable(&self) -> GtidSet {
+    /// The numbers of the gaps that damage has left before a transaction.
+    pub fn unreadable_up_to(&self, transaction: usize) -> GtidSet {
         let (holes, mut numbers) = (self.holes(), GtidSet::default());
-        let ids = self.log.after_damage().into_iter().filter(|&id| id < self.log.len());
+        let ids = self.log.after_damage().into_iter().filter(|&id| id < self.log.len() && id <= transaction);
         for Gtid { source, number } in ids.filter_map(|id| self.log.index.gtid(id)) {
             let source = sequence_of(source);
             if let Some(&first) = holes.get(&Gtid { source, number }) {

@@ -3,11 +3,12 @@
 use std::collections::BTreeMap;
 
 use binlogscope_decode::{Gtid, GtidSet};
-use binlogscope_log::{Log, LogFile, Position, Request, Selection, XaState, mysqlbinlog, xa_pairs};
-use binlogscope_text::Result;
+use binlogscope_log::{Filter, Log, LogFile, Position, Request, Selection, XaState, xa_pairs};
+use binlogscope_text::{Error, Result, format_zoned_time, parse_time};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
+use super::replay::{ReplayUpTo, replay_up_to};
 use super::sequences::{is_mariadb, sequence_of};
 use crate::locate::find;
 
@@ -15,7 +16,7 @@ use crate::locate::find;
 #[serde(rename_all = "camelCase")]
 #[ts(optional_fields)]
 pub struct RestoreRequest {
-    /// The first transaction to leave out: a GTID, a position, or `file:position`.
+    /// The first transaction to leave out: a GTID, a position, `file:position`, or the time from which on.
     pub before: String,
 }
 
@@ -34,34 +35,57 @@ pub struct RestorePoint {
     pub position: u64,
     /// Where it ends.
     pub resume_position: u64,
+    /// The file of that, which in relay logs can be a later one.
+    pub resume_file: String,
     /// All that was logged before it: a GTID set, or a MariaDB position.
     pub gtid_set: String,
     /// The XA transactions that are prepared and not settled at that moment.
     pub prepared_xids: Vec<String>,
-    /// A shell command that prints the open files up to there as SQL.
+    /// A shell command that prints the open files up to there as SQL. It steps over damage, and is commented out
+    /// if a file or its end is missing.
     pub command: String,
+    /// Sentences on why the command would not give the state of that moment.
+    pub warnings: Vec<String>,
+    /// What it would lack, as far as that is known. For MariaDB, a star stands for the server id.
+    pub missing_gtids: String,
     /// Makes a replica stop there. Null without GTIDs.
     pub replica_statement: Option<String>,
 }
 
+/// The first transaction that committed at that time or later.
+fn find_by_time(log: &Log, text: &str) -> Option<Result<usize>> {
+    let time = parse_time(text).ok().filter(|_| text.contains(['-', '/', ' ']))?;
+    let first = log.select(&Filter { start_time: Some(time), ..Filter::default() }).ok()?.first_from(0);
+    Some(first.ok_or_else(|| {
+        Error::not_found(format!("no transaction committed at {} or later", format_zoned_time(time)))
+    }))
+}
+
 pub fn restore_point(log: &Log, request: &RestoreRequest) -> Result<RestorePoint> {
-    let transaction = find(log, &request.before)?;
+    let transaction = find(log, &request.before)
+        .or_else(|error| find_by_time(log, &request.before).unwrap_or(Err(error)))?;
     let record = log.record(transaction);
     let Position { file, offset } = record.start;
     let gtid_set = state_before(log, transaction, file);
     let earlier_steps = &log.xa_steps[..log.xa_steps.partition_point(|step| step.transaction < transaction)];
     let prepared = xa_pairs(earlier_steps).into_iter().filter(|pair| pair.state == XaState::InDoubt);
     let name = &log.files[file].name;
+    let (ReplayUpTo { command, warnings, missing_gtids }, end) =
+        (replay_up_to(log, transaction), log.end(transaction));
+    let verb = if warnings.is_empty() { "Replay" } else { "These files may not be enough to replay" };
     Ok(RestorePoint {
-        answer: format!("Replay up to position {offset} of {name}."),
+        answer: format!("{verb} up to position {offset} of {name}."),
         transaction,
         gtid: record.gtid.map(|gtid| gtid.to_string()),
         time: record.time,
         file: name.clone(),
         position: offset,
-        resume_position: log.end(transaction).offset,
+        resume_position: end.offset,
+        resume_file: log.files[end.file].name.clone(),
         prepared_xids: prepared.map(|pair| pair.id.to_string()).collect(),
-        command: mysqlbinlog::command(&log.files[..=file], &[format!("--stop-position={offset}")]),
+        command,
+        warnings,
+        missing_gtids,
         replica_statement: record.gtid.and_then(|gtid| replica_statement(&log.files[file], gtid, &gtid_set)),
         gtid_set,
     })

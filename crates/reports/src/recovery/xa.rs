@@ -1,9 +1,9 @@
 //! XA transactions, and those in doubt among them.
 
 use binlogscope_decode::XaId;
-use binlogscope_log::{Filter, Log, Request, Selection, XaPair, XaState, page, xa_pairs};
+use binlogscope_log::{Filter, Log, Position, Request, Selection, XaPair, XaState, page, xa_pairs};
 use binlogscope_text::ranking::sort_by;
-use binlogscope_text::{Result, counted, counted_with_verb, format_duration};
+use binlogscope_text::{Result, counted, counted_with_verb, format_count, format_duration};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
@@ -39,6 +39,8 @@ pub struct XaTransaction {
     pub rows: Option<u64>,
     /// From the prepare to the outcome or, in doubt, to the last transaction of the log.
     pub prepared_micros: Option<u64>,
+    /// It is in doubt here, but its outcome may be in a part of the log that is missing or damaged.
+    pub may_be_settled: bool,
     pub commit_statement: String,
     pub rollback_statement: String,
 }
@@ -63,6 +65,13 @@ fn prepared_micros(pair: &XaPair, log: &Log) -> Option<u64> {
     Some(log.index.time.get(until).saturating_sub(log.index.time.get(pair.prepare?)))
 }
 
+/// An unfinished transaction at the very end was never committed, so it settles nothing.
+fn has_gap_after(log: &Log, start: Position) -> bool {
+    let last_end = log.end(log.len() - 1);
+    log.gaps().any(|(file, _)| file > start.file)
+        || log.skipped().any(|(stretch, _)| (start..last_end).contains(&stretch.start))
+}
+
 fn describe(pair: &XaPair, log: &Log) -> XaTransaction {
     let prepared = pair.prepare.map(|id| log.record(id));
     XaTransaction {
@@ -74,6 +83,8 @@ fn describe(pair: &XaPair, log: &Log) -> XaTransaction {
         prepare_time: prepared.map(|record| record.time),
         rows: prepared.map(|record| record.rows),
         prepared_micros: prepared_micros(pair, log),
+        may_be_settled: pair.state == XaState::InDoubt
+            && prepared.is_some_and(|it| has_gap_after(log, it.start)),
         commit_statement: format!("XA COMMIT {};", pair.id),
         rollback_statement: format!("XA ROLLBACK {};", pair.id),
     }
@@ -109,7 +120,18 @@ pub fn xa(log: &Log, request: &XaRequest) -> Result<XaReport> {
         0 => "No XA transaction is".into(),
         count => counted_with_verb(count, "XA transaction", ["is", "are"]),
     };
+    let described = |pairs: &[XaPair]| pairs.iter().map(|pair| describe(pair, log)).collect::<Vec<_>>();
+    let in_doubt = described(&in_doubt);
     let mut answer = format!("{doubt} in doubt");
+    let in_log = xa_pairs(&log.xa_steps).iter().filter(|pair| pair.state == XaState::InDoubt).count();
+    if in_log > in_doubt.len() {
+        answer += &format!(" under this filter, and {} in the log", format_count(in_log as u64));
+    }
+    let unsure = in_doubt.iter().filter(|xa| xa.may_be_settled).count() as u64;
+    if unsure > 0 {
+        answer +=
+            &format!("; {} may have been settled in a part that is missing or damaged", format_count(unsure));
+    }
     if !settled.is_empty() {
         let (commits, rollbacks) = (count(XaState::Committed), count(XaState::RolledBack));
         answer +=
@@ -120,10 +142,9 @@ pub fn xa(log: &Log, request: &XaRequest) -> Result<XaReport> {
     {
         answer += &format!(", at most {} after the prepare", format_duration(micros as f64));
     }
-    let described = |pairs: &[XaPair]| pairs.iter().map(|pair| describe(pair, log)).collect();
     Ok(XaReport {
         answer: answer + ".",
-        in_doubt: described(&in_doubt),
+        in_doubt,
         settled_count: settled.len(),
         settled: described(&settled[page(request.start, request.count, settled.len())]),
     })

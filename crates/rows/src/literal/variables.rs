@@ -59,7 +59,7 @@ impl Variables {
         }
         let (name, out) = (format!("@value{}", self.checks.len() + 1), &mut self.statements);
         // Exactly, since doubling a buffer of this size wastes as much again.
-        out.reserve_exact(bytes.len() + STATEMENT_BYTES);
+        out.reserve_exact(bytes.len() + 8 * STATEMENT_BYTES);
         _ = writeln!(out, "SET {name} = X'';");
         for part in bytes.chunks(bytes.len().div_ceil(MOST_PARTS).max(STATEMENT_BYTES / 2)) {
             _ = write!(out, "SET {name} = CONCAT({name}, X'");
