@@ -15,20 +15,14 @@ export const WASM_FILES = MODULES.map(({ name }) => `${name}_bg.wasm`);
 
 /** What does not run for each event or row is built for size, so that the page loads sooner. */
 const OPT_LEVELS = {
-  s: [
-    "binlogscope-reports",
-    "binlogscope-rows",
-    "binlogscope-simulate",
-    "binlogscope-sql",
-    "encoding_rs",
-    "parquet",
-  ],
+  s: ["binlogscope-reports", "binlogscope-rows", "binlogscope-simulate", "binlogscope-sql", "parquet"],
   z: [
     "binlogscope-export",
     "binlogscope-wasm",
     "binlogscope-engine",
     "binlogscope-schema",
     "binlogscope-text",
+    "encoding_rs",
     "ethnum",
     "jiff",
     "serde_json",
@@ -53,9 +47,11 @@ const modified = (path: string) => (existsSync(path) ? statSync(path).mtimeMs : 
 export function optimizeWasm(input: string, output: string, env: NodeJS.ProcessEnv): void {
   const features = FEATURES.map((feature) => `--enable-${feature}`);
   // Merging large functions into their one caller undoes the split into hot and cold code, and costs 45 KB.
-  const level = ["-Os", "--one-caller-inline-max-function-size=40"];
+  const level = ["-Os", "--gufa", "-Os", "--one-caller-inline-max-function-size=40"];
   // With the copies of a generic function side by side, gzip takes 60 KB more away.
   level.push("--reorder-functions-by-name");
+  // The first KiB is the far end of the stack, so small offsets can move into loads and stores.
+  level.push("--low-memory-unused", "--zero-filled-memory");
   run("wasm-opt", [...level, ...features, "--strip-debug", "--strip-producers", input, "-o", output], {
     env,
   });

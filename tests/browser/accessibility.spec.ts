@@ -71,6 +71,9 @@ for (const colorScheme of ["light", "dark"]) {
       await showView(page, "Find a row");
       await enter(page.getByLabel("Value", { exact: true }), "customer7@example.com");
       await check(page, "search", "main");
+      await page.getByLabel("Find by").selectOption("condition");
+      await page.getByLabel("Count by").selectOption("email");
+      await check(page, "counts", "main");
     });
   });
 }

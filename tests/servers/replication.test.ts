@@ -121,3 +121,19 @@ describe("parallel apply", () => {
     ),
   );
 });
+
+test("a replica's own log raises its lag, and its source's log does not", async () =>
+  withMySql("mysql84", await sourceOptions(), (source) =>
+    withMySql("mysql84", ["--server-id=2"], async (replica) => {
+      await connectReplica(source, replica);
+      await replica.sql("CHANGE REPLICATION SOURCE TO SOURCE_DELAY = 12");
+      await source.sql(`${SCHEMA}; INSERT INTO shop.visit (id) VALUES (1)`);
+      await catchUp(source, replica);
+      const lagOf = async (server: MySql) => {
+        const { findings } = await binlogscopeJson("summary", ...(await server.logs()));
+        return findings.filter(({ code }) => code === "replicaLag").map(({ title }) => title);
+      };
+      expect(await lagOf(replica)).toEqual([expect.stringMatching(/ 1[1-4](\.\d+)? s behind/)]);
+      expect(await lagOf(source)).toEqual([]);
+    }),
+  ));

@@ -1,6 +1,8 @@
 //! The command as a script sees it: output, errors and exit status.
 
+use std::collections::BTreeSet;
 use std::io::{Read, Write};
+use std::path::PathBuf;
 use std::process::{Command, Output, Stdio};
 
 use serde_json::Value;
@@ -228,4 +230,21 @@ fn a_time_zone_holds_for_typed_and_for_printed_times() {
     let listed = String::from_utf8(listed).unwrap();
     assert_eq!(listed.lines().count(), 2, "{listed}");
     assert!(listed.contains("(-05:30)") && listed.contains(&typed[..19].replace('T', " ")), "{listed}");
+}
+
+#[test]
+fn parquet_runs_share_a_folder_and_double_nothing() {
+    let folder = tempfile::tempdir().unwrap();
+    let entries = |path: PathBuf| std::fs::read_dir(path).unwrap().map(|entry| entry.unwrap().path());
+    let files_after = |log: &str| {
+        assert!(run(&["rows", log, "--parquet", folder.path().to_str().unwrap()], b"").status.success());
+        entries(folder.path().into()).flat_map(entries).flat_map(entries).collect::<BTreeSet<_>>()
+    };
+    // Its names have slashes.
+    let first = files_after("mysql84-markup.binlog");
+    assert!(!first.is_empty() && first.iter().all(|file| std::fs::read(file).unwrap().ends_with(b"PAR1")));
+    let both = files_after("pitfalls/search.binlog");
+    assert!(both.is_superset(&first));
+    assert_eq!(both.iter().filter(|file| file.parent().unwrap().ends_with("shop/account")).count(), 2);
+    assert_eq!(files_after("pitfalls/../pitfalls/search.binlog"), both);
 }

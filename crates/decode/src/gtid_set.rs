@@ -128,6 +128,7 @@ impl FromStr for GtidSet {
 
     /// Accepts a set as it is pasted: in quotes, in any letter case, and with white space or the `\n` that
     /// the `mysql` client prints in batch mode.
+    #[cold]
     fn from_str(text: &str) -> Result<Self, Error> {
         let mut set = Self::default();
         let text = text.replace("\\n", "");

@@ -23,6 +23,7 @@ pub(crate) fn is_damaged_log(head: &[u8]) -> bool {
 }
 
 /// Why a file that starts with `head`, and not with [`MAGIC`], cannot be read.
+#[cold]
 pub(crate) fn refusal(head: &[u8]) -> Error {
     let (kind, cause) = match head {
         [] => (ErrorKind::Empty, "the file is empty"),

@@ -204,6 +204,7 @@ impl Log {
     }
 
     /// The tables that pass a filter, of those that it names in full and those that the log or a dump knows.
+    #[cold]
     pub fn tables_of(&self, filter: &Filter) -> BTreeSet<TableName> {
         let named = filter.tables.iter().flatten().filter_map(|given| {
             let (schema, name) = given.split_once('.')?;

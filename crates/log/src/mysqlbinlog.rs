@@ -4,6 +4,7 @@ use crate::file::{Ending, LogFile};
 use crate::source::Wrapper;
 
 /// Reads these files, after unpacking those that are compressed.
+#[cold]
 pub fn command(files: &[LogFile], options: &[String]) -> String {
     let unwrapping = files.iter().filter_map(|file| {
         let program = if file.wrapper? == Wrapper::Gzip { "gzip" } else { "zstd" };
@@ -20,6 +21,7 @@ fn program(files: &[LogFile]) -> &'static str {
 }
 
 /// Copies from the server, into the current folder, the logs that have what came after these files.
+#[cold]
 pub fn fetch_command(files: &[LogFile]) -> String {
     let next = files.last().map_or("", |file| match &file.ending {
         Ending::Rotate(next) => next,

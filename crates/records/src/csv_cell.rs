@@ -44,6 +44,7 @@ pub fn heading(name: &str) -> String {
 }
 
 /// Appends one record, each field made inert.
+#[cold]
 pub fn write_record<S: AsRef<str>>(
     fields: impl IntoIterator<Item = S>,
     writer: &mut csv::Writer<&mut Vec<u8>>,

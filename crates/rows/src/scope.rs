@@ -13,6 +13,11 @@ pub fn unseen(log: &Log, filter: &Filter, selection: &Selection) -> Result<Vec<S
     let statements = log.index.with_flag(&*log.select(&unnamed)?, Flag::Statements).count() as u64;
     let sentences = [
         (!filter.is_empty()).then(|| {
+            if let (Some([table]), true) =
+                (filter.tables.as_deref(), Filter { tables: None, ..filter.clone() }.is_empty())
+            {
+                return format!("Only {table} was looked at.");
+            }
             let all = counted(log.len() as u64, "transaction");
             format!(
                 "Only what passes the filter was looked at, in {} of {all}.",

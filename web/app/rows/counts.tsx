@@ -34,7 +34,7 @@ export function Counts({ by, query, filter }: { by: string; query: RowQuery; fil
             ),
           })),
           { title: "Row changes", kind: "number", cell: ({ count }) => formatCount(count) },
-          { title: "Share", kind: "wide", cell: ({ count }) => <Share part={count} whole={total} /> },
+          { title: "Share", kind: "number", cell: ({ count }) => <Share part={count} whole={total} /> },
         ];
         return (
           <>

@@ -5,7 +5,7 @@ import { useFilter } from "../filter/use-filter";
 import { TakeBackLink } from "../repair/link";
 import { Card } from "../ui/card";
 import { CheckField, Fields, SelectField } from "../ui/fields";
-import { Empty } from "../ui/notice";
+import { Empty, Notice } from "../ui/notice";
 import { AsOf } from "./as-of";
 import { inSql, useColumns } from "./columns";
 import { Counts } from "./counts";
@@ -14,7 +14,9 @@ import { SearchForm } from "./search-form";
 import { type Sought, filterOf, queryOf, sought } from "./search-state";
 
 function Found({ last }: { last: Sought }) {
-  const [filter, query] = [filterOf(last, useFilter()), queryOf(last)];
+  const shared = useFilter();
+  const [filter, query] = [filterOf(last, shared), queryOf(last)];
+  const overrides = last.table !== "" && shared.tables?.length && !shared.tables.includes(last.table);
   const [history, setHistory] = useState(last.match === "key");
   const [column, setColumn] = useState("");
   const [byChange, setByChange] = useState(false);
@@ -38,6 +40,12 @@ function Found({ last }: { last: Sought }) {
   return (
     <>
       <Card title="Matching row changes" source="read" actions={actions}>
+        {!!overrides && (
+          <Notice
+            severity="warning"
+            title={`This search is in ${last.table}, in place of the filter's tables.`}
+          />
+        )}
         <Fields>
           <SelectField
             label="Count by"

@@ -103,6 +103,7 @@ pub struct FormatDescription {
 
 impl FormatDescription {
     /// Parses and verifies a whole event.
+    #[cold]
     pub(crate) fn parse(header: Header, event: &[u8]) -> Result<Self> {
         let mut input = Cursor::new(event);
         input.take(Header::BYTES)?;

@@ -18,6 +18,7 @@ const LABEL_COLUMN_CHARSET: u8 = 11;
 const VISIBILITY: u8 = 12;
 
 /// Fills in `columns`, and returns the primary key if the metadata tells whether there is one.
+#[cold]
 pub(super) fn read(
     mut input: Cursor,
     columns: &mut [Column],

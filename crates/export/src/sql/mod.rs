@@ -95,7 +95,7 @@ async fn write_statements(
         if !undo {
             write_piece(host, script, &piece.text, &piece.segments).await?;
         } else if !piece.segments.is_empty() {
-            let segments = serde_json::to_vec(&piece.segments).map_err(Error::unwritable)?;
+            let segments = postcard::to_allocvec(&piece.segments).map_err(Error::unwritable)?;
             spilled.push((host.spill(&piece.text).await?, host.spill(&segments).await?));
         }
     }
@@ -103,7 +103,7 @@ async fn write_statements(
 
     for (done, &(text, segments)) in spilled.iter().rev().enumerate() {
         let (text, segments) = (host.unspill(text).await?, host.unspill(segments).await?);
-        let segments: Vec<_> = serde_json::from_slice(&segments).map_err(Error::unwritable)?;
+        let segments: Vec<_> = postcard::from_bytes(&segments).map_err(Error::unwritable)?;
         write_piece(host, script, &text, &segments).await?;
         host.progress(done as u64, spilled.len() as u64).await?;
     }

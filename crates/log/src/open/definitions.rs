@@ -19,6 +19,7 @@ pub enum SchemaTime {
     After,
 }
 
+#[cold]
 pub(super) fn define_tables(log: &mut Log, dumps: &mut [Dump], time: Option<SchemaTime>) {
     for dump in dumps.iter_mut() {
         dump.point = match time {

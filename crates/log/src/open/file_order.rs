@@ -80,6 +80,7 @@ fn server(probe: &Probe) -> Option<u32> {
     probe.description.map(|description| description.server_id)
 }
 
+#[cold]
 fn without_copies(probes: Vec<Probe>, files: &[SourceFile], log: &mut Log) -> Vec<Probe> {
     let mut kept: Vec<Probe> = Vec::new();
     let mut by_creation: FxHashMap<_, Vec<usize>> = FxHashMap::default();
@@ -102,6 +103,7 @@ fn without_copies(probes: Vec<Probe>, files: &[SourceFile], log: &mut Log) -> Ve
 
 /// Server by server, each in its own sequence. A file's time of creation is the last resort: it is that of the
 /// statement that filled the file before, which may have begun long ago or on another server.
+#[cold]
 fn sort(probes: &mut Vec<Probe>, files: &[SourceFile]) {
     // A file whose description is damaged is taken to be of the same server as the others.
     let any_server = probes.iter().find_map(server);

@@ -8,6 +8,7 @@ use crate::index::Selection;
 use crate::log::Log;
 use crate::problem::Problem;
 
+#[cold]
 pub(super) fn notices(log: &Log) -> Vec<Problem> {
     let mut notices = Vec::new();
     let mut last_of_server = rustc_hash::FxHashMap::default();

@@ -163,6 +163,7 @@ fn push_event(event: &Event, chosen: &ChosenEvent<Layout>, file: &str, out: &mut
 }
 
 impl ColumnsTask {
+    #[cold]
     pub fn new(chooser: RowChooser<()>, files: FileNames, run: String) -> Self {
         Self {
             chooser: chooser.for_task(),
@@ -246,6 +247,7 @@ impl Task for ColumnsTask {
         self.bytes >= PIECE_BYTES
     }
 
+    #[cold]
     fn take(&mut self) -> ByteBuf {
         (self.pieces, self.bytes) = (self.pieces + 1, 0);
         let room = |bytes: &[u8]| (bytes.len() + bytes.len() / 8).min(PIECE_BYTES);

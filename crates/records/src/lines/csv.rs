@@ -37,6 +37,7 @@ pub(super) struct CsvWriter {
 }
 
 impl CsvWriter {
+    #[cold]
     pub(super) fn new(columns: Vec<String>, with_statements: bool) -> Result<Self> {
         let statement_fields = if with_statements { STATEMENT_HEADINGS.len() } else { 0 };
         if HEADINGS.len() + statement_fields + columns.len() > MAX_FIELDS {
@@ -49,6 +50,7 @@ impl CsvWriter {
     }
 
     /// Only before any row is written: until then `fields` holds the columns' names.
+    #[cold]
     pub(super) fn headings(&self) -> Result<Vec<u8>> {
         let mut out = BYTE_ORDER_MARK.to_vec();
         write_record(
@@ -62,6 +64,7 @@ impl CsvWriter {
         Ok(out)
     }
 
+    #[cold]
     pub(super) fn places(&self, table: &DescribedTable) -> Places {
         table.columns.iter().map(|column| self.places.get(&column.name).copied()).collect()
     }
@@ -139,6 +142,7 @@ impl CsvWriter {
 }
 
 /// Appends a record with long cells in the place of its marks. Each cell comes with its place in the record.
+#[cold]
 fn fill_in(
     line: &[u8],
     cells: &mut Vec<(usize, (usize, Cell))>,

@@ -68,6 +68,7 @@ struct JsonColumn {
 }
 
 impl JsonTable {
+    #[cold]
     pub(super) fn new(map: &TableMap, table: &DescribedTable) -> Self {
         let mut opening = b"{\"schema\":".to_vec();
         write_json(&map.schema, &mut opening);

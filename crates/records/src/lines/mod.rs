@@ -54,15 +54,18 @@ impl RowsTask {
         Self { lines, out: Vec::new(), speller: None }
     }
 
+    #[cold]
     pub fn json(chooser: RowChooser<()>, files: FileNames) -> Self {
         Self::new(Lines::Json(chooser.for_task(), json::JsonWriter::new(files)))
     }
 
     /// `columns` are those of all chosen tables.
+    #[cold]
     pub fn csv(chooser: RowChooser<()>, columns: Vec<String>, with_statements: bool) -> Result<Self> {
         Ok(Self::new(Lines::Csv(chooser.for_task(), csv::CsvWriter::new(columns, with_statements)?)))
     }
 
+    #[cold]
     pub fn text(chooser: RowChooser<()>, files: FileNames, with_statements: bool) -> Self {
         Self::new(Lines::Text(chooser, text::TextWriter::new(files, with_statements)))
     }

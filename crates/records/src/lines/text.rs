@@ -37,6 +37,8 @@ impl TextWriter {
         Self { files, with_statements, reader: CellReader::default() }
     }
 
+    // The page does not offer it, so there it is built for size.
+    #[cfg_attr(target_arch = "wasm32", cold)]
     pub(super) fn write(
         &mut self,
         event: &Event,
