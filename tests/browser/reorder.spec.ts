@@ -122,6 +122,20 @@ test("the scenario needs no file, and its evictions can be stepped through", asy
   await expect(evictions).toContainText("After 40,000 changes");
 });
 
+test("the steps add up to the bytes spilled, the spill at commit included", async ({ page }) => {
+  await openLog(page, SAMPLE, VIEW);
+  const verdict = await result(page)
+    .getByText(/spills to disk/)
+    .innerText();
+  const [, before, atCommit] = /: (.+) before commit and (.+) at commit/.exec(verdict);
+  const evictions = card(page, "Evictions, one by one");
+  await expect(evictions).toContainText("1 of 2");
+  await expect(evictions).toContainText(`It spills ${before} of`);
+  await evictions.getByRole("button", { name: "Next eviction" }).click();
+  await expect(evictions).toContainText(`It spills ${atCommit} of`);
+  await expect(evictions).toContainText("because it commits");
+});
+
 test("a run of minutes leaves the other views working, and can be cancelled", async ({ page }) => {
   await openLog(
     page,

@@ -130,7 +130,6 @@ fn what_the_log_does_not_tell_is_named() {
         assumes("reorder-rollbacks.binlog", "lack columns")
             && assumes("reorder-rollbacks.binlog", "rolled back")
     );
-    assert!(assumes("mysql57-statement.binlog", "logged as statements"));
     assert!(!assumes("mysql84-anonymous.binlog", "first column"), "its CREATE TABLE names the key");
 }
 
@@ -213,4 +212,26 @@ fn impossible_requests_and_traces_are_refused() {
     }
     assert_eq!(fault((WorkloadInput::Scenario, u32::MAX), json!({})).code, "tooManySubtransactions");
     assert!(fault((WorkloadInput::Trace, 0), json!({})).message.starts_with("line 2 "));
+}
+
+#[test]
+fn a_verdict_says_what_was_left_out() {
+    let verdict = |opened: Opened| opened.simulate(&request(json!({}))).answer;
+    assert!(
+        verdict(Opened::new("mysql57-statement.binlog")).contains("only binlog_format=ROW logs their rows")
+    );
+
+    let whole = Opened::new(SAMPLE);
+    let largest = (0..whole.1.len()).max_by_key(|&id| whole.1.record(id).rows).unwrap();
+    let mut bytes = fixture(SAMPLE);
+    bytes.truncate(whole.1.end(largest).offset as usize - 1);
+    assert!(!verdict(whole).contains("left out"));
+    let cut = verdict(Opened::on(MemoryHost::new(bytes)));
+    assert!(cut.contains("A file ends inside a transaction"), "{cut}");
+}
+
+#[test]
+fn what_is_streamed_at_commit_is_not_said_to_be_streamed_before_it() {
+    let report = Opened::new(SAMPLE).simulate(&request(json!({ "memory": 44 << 20, "streaming": true })));
+    assert!(report.answer.contains(": 44 MiB before commit and "), "{}", report.answer);
 }

@@ -10,7 +10,7 @@ use binlogscope_text::{Error, Result};
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
-use crate::file::LogFile;
+use crate::file::{LogFile, Unfinished};
 use crate::filter::Filter;
 use crate::index::{Flags, Index, Position, Record, Selection, SortKey, TableChanges, Window};
 use crate::problem::Problem;
@@ -131,6 +131,18 @@ impl Log {
     /// The ids of the transactions that start in a file.
     pub fn ids_in(&self, file: usize) -> Range<usize> {
         self.index.ids_in(file)
+    }
+
+    /// Whether a later file has the rest of a file's last transaction: a relay log can rotate in mid-transaction.
+    pub fn goes_on_after(&self, file: usize) -> bool {
+        let valid_end = Position { file, offset: self.files[file].valid_end };
+        let last = self.ids_in(file).end.checked_sub(1);
+        last.is_some_and(|id| self.index.start(id) <= valid_end && self.end(id).file > file)
+    }
+
+    /// The transaction that a file ends in, unless a later file has its rest.
+    pub fn unfinished(&self, file: usize) -> Option<Unfinished> {
+        self.files[file].unfinished.filter(|_| !self.goes_on_after(file))
     }
 
     /// The stretches that could not be read, each with its cause.

@@ -94,6 +94,26 @@ proptest! {
     }
 
     #[test]
+    fn evictions_add_up_to_the_counters(trace in traces(), limit in 1..8000u64, doomed in 0..12u64) {
+        let trace = [vec![Operation::Doom { txn: doomed, sub: 0 }], trace].concat();
+        for buffer in buffers(limit) {
+            let mut run = Run::recorded(buffer, 0..u64::MAX).with_commit_evictions();
+            prop_assert!(run.advance(&mut trace.as_slice(), &mut { u64::MAX }), "the budget is unlimited");
+            let counters = *run.buffer().counters();
+            let Recording { evictions, samples, .. } = run.into_recording().unwrap();
+            let sum = |at_commit| {
+                let of_kind = evictions.iter().filter(|eviction| eviction.at_commit == at_commit);
+                of_kind.fold((0, 0), |(count, bytes), eviction| (count + 1, bytes + eviction.evicted_bytes))
+            };
+            let evicted = counters.spill_bytes + counters.stream_bytes;
+            prop_assert_eq!(sum(false), (counters.evictions, evicted - counters.commit_bytes));
+            prop_assert_eq!(sum(true), (counters.commit_evictions, counters.commit_bytes));
+            prop_assert_eq!(samples.iter().map(|sample| sample.evictions).sum::<u64>(), evictions.len() as u64);
+            prop_assert!(evictions.iter().zip(0..).all(|(eviction, number)| eviction.number == number));
+        }
+    }
+
+    #[test]
     fn slicing_changes_nothing(trace in traces(), limit in 1..8000u64, slice in 1..50usize, budget in 1..200u64) {
         for ((mut plain, single), sliced) in buffers(limit).zip(buffers(limit)).zip(buffers(limit)) {
             trace.iter().for_each(|&operation| plain.apply(operation));

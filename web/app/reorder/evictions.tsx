@@ -32,9 +32,15 @@ function Entry({ workload, entry }: { workload: Workload; entry: EntrySize }) {
   );
 }
 
-function Moment({ workload, eviction }: { workload: Workload; eviction: Eviction }) {
-  const { victim, largest, memory } = eviction;
-  const streamed = eviction.reason === "largestTransaction";
+function cause({ atCommit, reason, visited }: Eviction): string {
+  return atCommit
+    ? "it commits, and what is left in memory follows the part that was evicted"
+    : `${REASONS[reason]}. Finding it took a look at ${plural(visited, "entry", "entries")}`;
+}
+
+function Moment({ run: { workload, request }, eviction }: { run: Run; eviction: Eviction }) {
+  const { victim, largest, memory, evictedBytes } = eviction;
+  const verb = request.streaming ? "streams" : "spills";
   const isVictim = (entry: EntrySize) => entry.txn === victim.txn && entry.sub === victim.sub;
   const columns: Column<EntrySize>[] = [
     {
@@ -59,12 +65,12 @@ function Moment({ workload, eviction }: { workload: Workload; eviction: Eviction
     <>
       <p>
         After {plural(eviction.changes, "change")} the buffer holds {formatBytes(memory)} in{" "}
-        {plural(eviction.entries, "entry", "entries")}. It {streamed ? "streams" : "spills"}{" "}
+        {plural(eviction.entries, "entry", "entries")}. It{" "}
+        {evictedBytes > 0 ? `${verb} ${formatBytes(evictedBytes)} of` : "discards"}{" "}
         <strong>
           <Entry workload={workload} entry={victim} />
         </strong>
-        , which frees {formatBytes(victim.totalBytes)}, because {REASONS[eviction.reason]}. Finding it took a
-        look at {plural(eviction.visited, "entry", "entries")}.
+        , because {cause(eviction)}.
       </p>
       <Table
         label="The buffer's contents"
@@ -131,7 +137,7 @@ export function EvictionsCard({ run, total, current, onMove }: EvictionsProps) {
         {({ recording }) => {
           const eviction =
             recording?.evictions.find(({ number }) => number === current) ?? recording?.evictions.at(-1);
-          return eviction && <Moment workload={run.workload} eviction={eviction} />;
+          return eviction && <Moment run={run} eviction={eviction} />;
         }}
       </Answer>
     </Card>

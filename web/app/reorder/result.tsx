@@ -114,8 +114,8 @@ export function Result({ run, report }: { run: Run; report: ReorderReport }) {
   const current = shown.report === report ? shown.eviction : 0;
   const onMove = (eviction: number) => setShown({ report, eviction });
   const { recording } = report;
-  if (!recording || report.changes === 0)
-    return <Empty>There are no row changes to put through the buffer.</Empty>;
+  if (!recording || report.changes === 0) return <Empty>{report.answer}</Empty>;
+  const evictions = report.evictions + report.commitEvictions;
   const recorded = { workload: run.workload, report, recording };
   return (
     <>
@@ -124,8 +124,8 @@ export function Result({ run, report }: { run: Run; report: ReorderReport }) {
         source="modelled"
         actions={
           <span class="hint">
-            {plural(report.evictions, "eviction")}, {plural(report.entriesVisited, "entry", "entries")}{" "}
-            visited
+            {plural(report.evictions, "eviction")} at the limit and {formatCount(report.commitEvictions)} at
+            commit, {plural(report.entriesVisited, "entry", "entries")} visited
           </span>
         }
       >
@@ -134,9 +134,9 @@ export function Result({ run, report }: { run: Run; report: ReorderReport }) {
         <MemoryChart {...recorded} current={current} onEviction={onMove} />
         <Assumptions items={report.assumptions} />
       </Card>
-      {report.evictions > 0 && (
+      {evictions > 0 && (
         <>
-          <EvictionsCard run={run} total={report.evictions} current={current} onMove={onMove} />
+          <EvictionsCard run={run} total={evictions} current={current} onMove={onMove} />
           {run.workload.kind !== "scenario" && <SpillersCard {...recorded} />}
         </>
       )}

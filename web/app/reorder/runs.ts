@@ -32,7 +32,7 @@ const EVICTIONS_PER_RUN = 500;
 /** The run that records memory over time, and the stretch of evictions around one. */
 export function recorded(run: Run, eviction: number): Run {
   const firstEviction = eviction - (eviction % EVICTIONS_PER_RUN);
-  return varied(run, { record: true, evictionCount: EVICTIONS_PER_RUN, firstEviction });
+  return varied(run, { record: true, recordCommits: true, evictionCount: EVICTIONS_PER_RUN, firstEviction });
 }
 
 export function evictedBytes(run: ReorderRun): number {

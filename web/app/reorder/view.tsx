@@ -94,6 +94,11 @@ export function ReorderView() {
   return (
     <>
       <Card title="PostgreSQL's reorder buffer" actions={actions}>
+        <p class="hint">
+          MySQL holds a transaction back in its binlog cache; PostgreSQL does so in this buffer, once for each
+          logical replica or CDC reader. If this workload moves there, what spills here is disk work and lag
+          for each of them.
+        </p>
         <Controls settings={settings} update={update} />
       </Card>
       {workload ? (

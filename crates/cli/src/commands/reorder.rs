@@ -75,6 +75,9 @@ struct BufferOptions {
     /// Add memory over time and the transactions that spill most to the JSON
     #[arg(long)]
     record: bool,
+    /// In the JSON too, list among the evictions what a commit spills or streams
+    #[arg(long)]
+    record_commits: bool,
 }
 
 #[derive(clap::Args)]
@@ -131,6 +134,7 @@ impl Args {
             record: buffer.record || buffer.evictions.is_some() || !self.json,
             eviction_count: buffer.evictions.unwrap_or(0),
             first_eviction: buffer.first_eviction,
+            record_commits: buffer.record_commits || !self.json,
         })
     }
 
@@ -187,7 +191,8 @@ fn readable(report: &ReorderReport) -> String {
     }
     if let Some(recording) = &report.recording {
         sections.extend((!recording.spillers.is_empty()).then(|| spillers(report, recording)));
-        sections.extend((!recording.evictions.is_empty()).then(|| evictions(&recording.evictions)));
+        sections
+            .extend((!recording.evictions.is_empty()).then(|| evictions(&report.run, &recording.evictions)));
     }
     let assumptions = report.assumptions.iter().map(|assumption| format!("- {assumption}\n"));
     sections.push(format!("Assumptions\n{}", assumptions.collect::<String>()));
@@ -206,7 +211,8 @@ fn counters(run: &ReorderRun) -> String {
         ("total_txns", counters.total_txns),
         ("total_bytes", counters.total_bytes),
         ("Peak memory, bytes", counters.peak_memory),
-        ("Evictions", counters.evictions),
+        ("Evictions at the limit", counters.evictions),
+        ("Evictions at commit", counters.commit_evictions),
         ("Entries visited", counters.entries_visited),
     ];
     table(&["Counter", ">Value"], lines.map(|(name, value)| vec![name.into(), format_count(value)]))
@@ -250,20 +256,20 @@ fn spillers(report: &ReorderReport, recording: &Recording) -> String {
     table(&headings, recording.spillers.iter().take(SPILLERS_SHOWN).enumerate().map(row))
 }
 
-fn evictions(evictions: &[Eviction]) -> String {
+fn evictions(run: &ReorderRun, evictions: &[Eviction]) -> String {
     let row = |eviction: &Eviction| {
         vec![
             eviction.number.to_string(),
             format_count(eviction.changes),
             eviction.victim.txn.to_string(),
             eviction.victim.sub.to_string(),
-            format_bytes(eviction.victim.total_bytes),
+            format_bytes(eviction.evicted_bytes),
             format_count(eviction.visited),
-            name(eviction.reason),
+            if eviction.at_commit { "commit".into() } else { name(eviction.reason) },
         ]
     };
     table(
-        &[">Eviction", ">After change", ">Txn", ">Sub", ">Frees", ">Visited", "Reason"],
+        &[">Eviction", ">After change", ">Txn", ">Sub", evicted_heading(run), ">Visited", "Reason"],
         evictions.iter().map(row),
     )
 }

@@ -148,3 +148,19 @@ fn settings_out_of_range_are_refused() {
         block_on(staged_pipeline(&log, &host, &request(json!({ "settings": { "ringSlots": 1 << 30 } }))));
     assert_eq!(error.unwrap_err().code, "badRequest");
 }
+
+#[test]
+fn the_verdict_on_workers_follows_the_lag() {
+    let (log, host) = hosted("mysql84-concurrent");
+    let report = |workers: u32, fsync_micros: u32| {
+        let settings = json!({ "settings": { "workers": workers, "fsyncMicros": fsync_micros } });
+        block_on(parallel_apply(&log, &host, &request(settings))).unwrap()
+    };
+    let quick = report(1, 10).answer;
+    assert!(quick.contains("keeps up with the source") && !quick.contains("more would"), "{quick}");
+
+    let (slow, most) = (report(1, 1_000_000), report(1024, 1_000_000));
+    assert!(slow.answer.contains("more would lower that"), "{}", slow.answer);
+    assert_eq!(slow.result.least_lag_micros, most.result.lag.max);
+    assert!(most.answer.contains("more would not help"), "{}", most.answer);
+}

@@ -58,7 +58,7 @@ pub fn file_ends(log: &Log) -> FileEnds {
     let answer = log.files.last().zip(files.last()).map(|(file, end)| answer(file, end));
     let mut answer = answer.unwrap_or_else(|| "No file could be read.".into());
     if let Some((file, gap)) = log.gaps().next() {
-        answer += &format!(" But before {}, transactions are lost: {}.", log.files[file].name, gap.message);
+        answer += &format!(" But transactions before {} may be lost: {}.", log.files[file].name, gap.message);
     }
     FileEnds { answer, files }
 }
@@ -72,10 +72,7 @@ fn file_end(log: &Log, at: usize) -> FileEnd {
         Ending::Other => FileEnding::Unmarked,
     };
     let valid_end = Position { file: at, offset: file.valid_end };
-    // A relay log can rotate in mid-transaction. If a later file has the rest, nothing is unfinished.
-    let last = log.ids_in(at).end.checked_sub(1);
-    let goes_on = last.is_some_and(|id| log.index.start(id) <= valid_end && log.end(id).file > at);
-    let valid_position = if goes_on { file.bytes } else { file.valid_end };
+    let valid_position = if log.goes_on_after(at) { file.bytes } else { file.valid_end };
     let first_in_tail = log.index.first_from(Position { offset: valid_position, ..valid_end });
     FileEnd {
         file: file.name.clone(),
@@ -84,11 +81,7 @@ fn file_end(log: &Log, at: usize) -> FileEnd {
         ending,
         valid_position,
         tail_bytes: file.bytes.saturating_sub(valid_position),
-        tail_gtid: file
-            .unfinished
-            .filter(|_| !goes_on)
-            .and_then(|group| group.gtid)
-            .map(|gtid| gtid.to_string()),
+        tail_gtid: log.unfinished(at).and_then(|group| group.gtid).map(|gtid| gtid.to_string()),
         tail_transactions: (first_in_tail..log.ids_in(at).end).len(),
     }
 }

@@ -11,6 +11,8 @@ pub(super) struct Gaps {
     pub guesses: Guesses,
     /// Transactions with changes in statement format.
     pub with_statements: u64,
+    /// The rows of transactions that a file ends in.
+    pub unfinished_rows: u64,
     /// Whether a savepoint had to be a subtransaction although none were asked for.
     pub forced_savepoints: bool,
     pub rollbacks: bool,
@@ -71,12 +73,6 @@ pub(super) fn of_log(request: &ReorderRequest, gaps: Gaps) -> Vec<String> {
         ),
     ];
     lines.extend(notes.into_iter().filter(|note| note.0).map(|note| note.1.to_owned()));
-    if gaps.with_statements > 0 {
-        lines.push(format!(
-            "Changes logged as statements have no rows and count as nothing. Transactions with some: {}.",
-            gaps.with_statements
-        ));
-    }
     lines
 }
 

@@ -21,7 +21,7 @@ pub(super) struct LogTrace<'a> {
     selection: Selection,
     /// For each XA COMMIT or XA ROLLBACK, the group that prepared its transaction.
     prepared_by: FxHashMap<usize, usize>,
-    gaps: Gaps,
+    pub gaps: Gaps,
     rows: u64,
     /// The most subtransactions that one transaction can have.
     most_subs: u64,
@@ -49,7 +49,9 @@ impl<'a> LogTrace<'a> {
             .retain(|id| (chosen.contains(id) && log.record(id).rows > 0) || prepared_by.contains_key(&id));
 
         let with_statements = chosen.ids().filter(|&id| log.flags(id).has(Flag::Statements)).count() as u64;
-        let mut gaps = Gaps { with_statements, ..Gaps::default() };
+        let unfinished = (0..log.files.len()).filter_map(|file| log.unfinished(file));
+        let unfinished_rows = unfinished.map(|group| group.rows).sum();
+        let mut gaps = Gaps { with_statements, unfinished_rows, ..Gaps::default() };
         let (mut rows, mut most_subs) = (0, 0);
         for record in selection.ids().map(|id| log.record(id)) {
             let has = |one| record.flags.has(one);

@@ -12,11 +12,12 @@ mod schedule;
 mod sink;
 mod task;
 mod trace_text;
+mod verdict;
 mod workload;
 
 use binlogscope_log::{Host, Log, Transaction};
 use binlogscope_simulate::reorder::{Buffer, Counters, Recording, Run, curve_limits};
-use binlogscope_text::{Result, format_bytes, format_count, format_share};
+use binlogscope_text::Result;
 use serde::Serialize;
 use ts_rs::TS;
 
@@ -110,7 +111,8 @@ pub async fn simulate(log: &Log, host: &impl Host, input: &ReorderInput) -> Resu
     if request.record {
         let evictions =
             request.first_eviction..request.first_eviction.saturating_add(request.eviction_count.into());
-        runs[0] = Run::recorded(request.buffer(request.policies[0], request.memory), evictions);
+        let run = Run::recorded(request.buffer(request.policies[0], request.memory), evictions);
+        runs[0] = if request.record_commits { run.with_commit_evictions() } else { run };
     }
     runs.push(Run::new(Buffer::unlimited()));
     let points = if request.limits.is_empty() { request.curve as usize } else { 0 };
@@ -124,14 +126,14 @@ pub async fn simulate(log: &Log, host: &impl Host, input: &ReorderInput) -> Resu
     let streaming = request.streaming;
     let result = |((policy, memory), counters)| ReorderRun { policy, memory, streaming, counters };
     let mut policies: Vec<_> = settings.into_iter().chain(curve).zip(counters).map(result).collect();
-    let Passes { recording, mut assumptions, .. } = passes;
+    let Passes { trace, recording, mut assumptions, .. } = passes;
     assumptions.extend(assumptions::of_buffer(request));
     let (sample_times, transactions) = match (input.workload, &recording) {
         (WorkloadInput::Log, Some(recording)) => (sample_times(log, recording), spillers(log, recording)),
         _ => Default::default(),
     };
     Ok(ReorderReport {
-        answer: answer(&policies[0], unlimited.peak_memory + 1),
+        answer: verdict::of(request, &policies[0].counters, unlimited.peak_memory + 1, trace.gaps()),
         run: policies[0].clone(),
         no_spill_limit: unlimited.peak_memory + 1,
         assumptions,
@@ -146,23 +148,6 @@ pub async fn simulate(log: &Log, host: &impl Host, input: &ReorderInput) -> Resu
 /// Writes the trace that [`simulate`] would run to the host, as JSON Lines.
 pub async fn export_trace(log: &Log, host: &impl Host, input: &ReorderInput) -> Result<()> {
     Trace::new(log, input)?.feed(host, &input.request, &mut Sink::writing()).await.map(drop)
-}
-
-fn answer(run: &ReorderRun, no_spill_limit: u64) -> String {
-    let Counters { queued_bytes, spill_bytes, stream_bytes, evictions, .. } = run.counters;
-    // Rounded up, so that a limit of what is shown does stop the evictions.
-    let (shift, unit) = if no_spill_limit > 10 << 20 { (20, "MiB") } else { (10, "KiB") };
-    let enough = format!("{} {unit}", format_count(no_spill_limit.div_ceil(1 << shift)));
-    let (limit, evicted) = (format_bytes(run.memory), spill_bytes + stream_bytes);
-    let fate = if run.streaming { "is streamed before its commit" } else { "spills to disk" };
-    if queued_bytes == 0 {
-        "There are no row changes to model.".into()
-    } else if evictions == 0 {
-        format!("With {limit}, nothing {fate}: {enough} would be enough.")
-    } else {
-        let (bytes, share) = (format_bytes(evicted), format_share(evicted, queued_bytes));
-        format!("With {limit}, {bytes} {fate}, {share} of all changes. A limit of {enough} would stop it.")
-    }
 }
 
 fn sample_times(log: &Log, recording: &Recording) -> Vec<Option<u64>> {

@@ -47,6 +47,8 @@ pub struct ReorderRequest {
     pub eviction_count: u32,
     /// The first of those, counted from 0.
     pub first_eviction: u64,
+    /// In the recording, count as an eviction too what a commit spills or streams.
+    pub record_commits: bool,
 }
 
 impl Default for ReorderRequest {
@@ -67,6 +69,7 @@ impl Default for ReorderRequest {
             record: false,
             eviction_count: 0,
             first_eviction: 0,
+            record_commits: false,
         }
     }
 }

@@ -4,7 +4,7 @@ use binlogscope_log::{Host, Log};
 use binlogscope_simulate::reorder::many_subtransactions;
 use binlogscope_text::{Error, Result};
 
-use super::assumptions;
+use super::assumptions::{self, Gaps};
 use super::log_trace::LogTrace;
 use super::request::{ReorderInput, ReorderRequest, WorkloadInput};
 use super::sink::{BATCH, MAX_ENTRIES, Sink, too_many_entries};
@@ -24,6 +24,11 @@ impl<'a> Trace<'a> {
             WorkloadInput::Trace => Self::File,
             WorkloadInput::Scenario => Self::Scenario(input.subtransactions),
         })
+    }
+
+    /// What the index tells of that the trace lacks.
+    pub fn gaps(&self) -> Gaps {
+        if let Self::Log(log) = self { log.gaps } else { Gaps::default() }
     }
 
     /// About how many entries a buffer will have open at once. Fails if that is sure to be too many.

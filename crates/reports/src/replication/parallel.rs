@@ -127,6 +127,9 @@ fn answer(result: &ParallelResult, settings: &ParallelSettings, evidence: &Evide
     let lag = format_duration(result.lag.max as f64);
     let present = match settings.workers {
         1 => format!("One worker would lag by up to {lag}"),
+        workers if now < WORTHWHILE => {
+            format!("{workers} workers would be hardly faster than one and lag by up to {lag}")
+        }
         workers => {
             format!(
                 "{workers} workers would be {}× as fast as one and lag by up to {lag}",
@@ -136,22 +139,28 @@ fn answer(result: &ParallelResult, settings: &ParallelSettings, evidence: &Evide
     };
 
     let enough = result.curve.iter().find(|point| gain(point) * WORTHWHILE >= best);
+    let backlog = enough.filter(|_| now * WORTHWHILE < best).map(|point| {
+        format!("{} would clear a backlog {}× as fast as one", point.workers, format_decimal(gain(point)))
+    });
     let longest_alone = result.serial_transactions.first().map_or(0, |longest| longest.alone_micros);
-    let outlook = match enough.filter(|point| point.workers > settings.workers) {
-        Some(point) => {
-            format!("more would help, up to {}× with {}", format_decimal(gain(point)), point.workers)
-        }
-        None if evidence.unknown == result.transactions => {
-            "more would not help, as the log does not say which transactions are independent".into()
-        }
-        None if longest_alone >= result.apply_micros / 4 => {
-            let share = format_share(longest_alone, result.apply_micros);
-            format!("more would not help, as one transaction runs alone for {share} of the time")
-        }
-        None if now * WORTHWHILE >= f64::from(settings.workers.max(2)) => "all of them would be busy".into(),
-        None => "more would not help, as the transactions wait for each other".into(),
+    let outlook = if result.lag.max < SECOND {
+        "that keeps up with the source".into()
+    } else if result.least_lag_micros as f64 * WORTHWHILE < result.lag.max as f64 {
+        format!("more would lower that, to {} at best", format_duration(result.least_lag_micros as f64))
+    } else if backlog.is_some() {
+        "more would not lower that".into()
+    } else if evidence.unknown == result.transactions {
+        "more would not help, as the log does not say which transactions are independent".into()
+    } else if longest_alone >= result.apply_micros / 4 {
+        let share = format_share(longest_alone, result.apply_micros);
+        format!("more would not help, as one transaction runs alone for {share} of the time")
+    } else {
+        "more would not help, as the transactions wait for each other".into()
     };
-    format!("{present}; {outlook}.")
+    match backlog {
+        Some(backlog) => format!("{present}; {outlook}, and {backlog}."),
+        None => format!("{present}; {outlook}."),
+    }
 }
 
 fn assumptions(settings: &ParallelSettings, evidence: &Evidence) -> Vec<String> {

@@ -227,12 +227,16 @@ impl Buffer {
     }
 
     fn commit(&mut self, top: EntryId) {
+        let evicted_before = self.counters.evicted_bytes();
         if self.entries.transaction(top).stream_count > 0 {
             self.stream(top);
         } else {
             self.spill_remainder(top);
             self.unpublished_txns += 1;
         }
+        let remainder = self.counters.evicted_bytes() - evicted_before;
+        self.counters.commit_evictions += u64::from(remainder > 0);
+        self.counters.commit_bytes += remainder;
         let replayed = self.close(top);
         self.send(replayed);
     }

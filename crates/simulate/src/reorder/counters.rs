@@ -40,4 +40,14 @@ pub struct Counters {
     pub discarded_bytes: u64,
     /// Bytes of open transactions, in memory or on disk.
     pub pending_bytes: u64,
+    /// Commits that spilled or streamed what was left of a transaction that had been evicted before.
+    pub commit_evictions: u64,
+    /// The part of `spill_bytes` or `stream_bytes` that those commits added.
+    pub commit_bytes: u64,
+}
+
+impl Counters {
+    pub(super) fn evicted_bytes(&self) -> u64 {
+        self.spill_bytes + self.stream_bytes
+    }
 }

@@ -96,6 +96,10 @@ pub struct Eviction {
     pub entries: u64,
     /// The ten largest of them. Only top-level transactions compete for being streamed.
     pub largest: Vec<EntrySize>,
+    /// What it added to the bytes spilled or streamed: nothing, if the victim was doomed and so discarded.
+    pub evicted_bytes: u64,
+    /// Whether the victim's commit caused it, and not the limit. The reason is then `other`.
+    pub at_commit: bool,
 }
 
 /// What one top-level transaction and its subtransactions added to the counters.
@@ -121,6 +125,10 @@ pub struct Spiller {
 pub(super) struct Recorder {
     recording: Recording,
     wanted: Range<u64>,
+    /// Whether what a commit spills or streams counts as an eviction.
+    pub with_commits: bool,
+    /// The evictions so far.
+    count: u64,
     sample: MemorySample,
     /// The count of changes at which `sample` is complete.
     sample_end: u64,
@@ -135,6 +143,8 @@ impl Recorder {
         Self {
             recording,
             wanted,
+            with_commits: false,
+            count: 0,
             sample: MemorySample::default(),
             sample_end: 1,
             ranked_at: 0,
@@ -181,30 +191,39 @@ impl Recorder {
         }
     }
 
-    /// Notes an eviction that is about to happen, and returns how many entries that took looking at.
-    pub fn evicting(&mut self, buffer: &Buffer, victim: Victim) -> u64 {
+    /// The buffer before an eviction, if that one is wanted.
+    pub fn before_eviction(&mut self, buffer: &Buffer, victim: Victim) -> Option<Eviction> {
         self.note_peak(buffer);
-        self.sample.evictions += 1;
-        let (entries, counters) = (buffer.entries(), buffer.counters());
-        if !self.wanted.contains(&counters.evictions) {
-            return 0;
+        if !self.wanted.contains(&self.count) {
+            return None;
         }
+        let entries = buffer.entries();
         let rivals = if victim.reason == Reason::LargestTransaction {
             largest(entries.tops(), ENTRIES_PER_EVICTION, |top| entries.total_size(top))
         } else {
             largest(entries.in_memory(), ENTRIES_PER_EVICTION, |entry| entries.size(entry))
         };
-        self.recording.evictions.push(Eviction {
-            number: counters.evictions,
-            changes: counters.changes,
+        Some(Eviction {
+            number: self.count,
+            changes: buffer.counters().changes,
             memory: buffer.memory(),
             victim: entry_size(entries, victim.entry),
             reason: victim.reason,
             visited: victim.visited,
             entries: entries.count() as u64,
             largest: rivals.into_iter().map(|(entry, _)| entry_size(entries, entry)).collect(),
-        });
-        entries.count() as u64
+            evicted_bytes: 0,
+            at_commit: false,
+        })
+    }
+
+    /// Counts an eviction, and keeps what `before_eviction` saw of it.
+    pub fn evicted(&mut self, seen: Option<Eviction>, evicted_bytes: u64, at_commit: bool) {
+        self.count += 1;
+        self.sample.evictions += 1;
+        if let Some(eviction) = seen {
+            self.recording.evictions.push(Eviction { evicted_bytes, at_commit, ..eviction });
+        }
     }
 
     pub fn ended(&mut self, transaction: &Transaction) {

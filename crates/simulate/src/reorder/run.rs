@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::buffer::Buffer;
+use super::policy::{Reason, Victim};
 use super::recording::{Recorder, Recording};
 use super::trace::Operation;
 
@@ -44,6 +45,15 @@ impl Run {
         Self { buffer, recorder: Some(Recorder::new(evictions)) }
     }
 
+    /// Also records, and numbers among the evictions, each commit that spills or streams what is left of its
+    /// transaction. The evictions then add up to the counters.
+    pub fn with_commit_evictions(mut self) -> Self {
+        if let Some(recorder) = &mut self.recorder {
+            recorder.with_commits = true;
+        }
+        self
+    }
+
     /// The buffer as it is now.
     pub fn buffer(&self) -> &Buffer {
         &self.buffer
@@ -59,10 +69,7 @@ impl Run {
     pub fn advance(&mut self, trace: &mut &[Operation], budget: &mut u64) -> bool {
         while *budget > 0 {
             let work = if let Some(victim) = self.buffer.choose_victim() {
-                let looked_at =
-                    self.recorder.as_mut().map_or(0, |recorder| recorder.evicting(&self.buffer, victim));
-                self.buffer.evict(victim);
-                victim.visited + looked_at
+                victim.visited + self.evict(victim)
             } else if let Some(&first) = trace.first() {
                 let taken = self.apply(first, trace);
                 *trace = &trace[taken..];
@@ -73,6 +80,20 @@ impl Run {
             *budget = budget.saturating_sub(STEP_WORK + work);
         }
         false
+    }
+
+    /// Returns how many entries it took looking at to record the eviction.
+    fn evict(&mut self, victim: Victim) -> u64 {
+        let Some(recorder) = &mut self.recorder else {
+            self.buffer.evict(victim);
+            return 0;
+        };
+        let seen = recorder.before_eviction(&self.buffer, victim);
+        let looked_at = seen.as_ref().map_or(0, |eviction| eviction.entries);
+        let before = self.buffer.counters().evicted_bytes();
+        self.buffer.evict(victim);
+        recorder.evicted(seen, self.buffer.counters().evicted_bytes() - before, false);
+        looked_at
     }
 
     /// Applies `first` of `trace`, or more, and returns how many.
@@ -113,7 +134,18 @@ impl Run {
         };
         recorder.note_peak(&self.buffer);
         let ended = self.buffer.entries().find_top(txn).filter(|_| sub == 0);
+        let evicted_before = ended.filter(|&top| {
+            let transaction = self.buffer.entries().transaction(top);
+            recorder.with_commits && transaction.spill_count + transaction.stream_count > 0
+        });
+        let seen = evicted_before
+            .and_then(|top| recorder.before_eviction(&self.buffer, Victim::new(top, Reason::Other, 0)));
+        let before = self.buffer.counters().commit_bytes;
         self.buffer.apply_without_evicting(operation);
+        let remainder = self.buffer.counters().commit_bytes - before;
+        if recorder.with_commits && remainder > 0 {
+            recorder.evicted(seen, remainder, true);
+        }
         if let Some(top) = ended {
             // Read after the commit, which may spill more. Nothing has reused the slot yet.
             recorder.ended(self.buffer.entries().transaction(top));

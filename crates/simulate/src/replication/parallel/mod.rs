@@ -11,7 +11,7 @@ use dependency::Tracker;
 use replica::{Job, Replica};
 use serial::SerialTime;
 
-const CURVE_WORKERS: [u32; 12] = [1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64];
+const CURVE_WORKERS: [u32; 16] = [1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64, 128, 256, 512, 1024];
 
 /// MySQL's `replica_pending_jobs_size_max`.
 const QUEUED_BYTES: u64 = 128 << 20;
@@ -79,12 +79,15 @@ pub struct ParallelResult {
     pub serial_micros: u64,
     /// The transactions that ran alone for longest, longest first.
     pub serial_transactions: Vec<SerialTransaction>,
-    /// The gain from 1 to 64 workers, and for the number in the settings.
+    /// The gain from 1 to 1,024 workers, and for the number in the settings.
     pub curve: Vec<SpeedUp>,
     /// Microseconds from arrival to commit, when each transaction arrives at its own time.
     pub lag: Trend,
     /// The same with one worker.
     pub one_worker_lag: Trend,
+    /// The greatest lag with as many workers as a replica can have.
+    #[cfg_attr(feature = "serde", serde(default))]
+    pub least_lag_micros: u64,
 }
 
 /// How many times faster than one worker a number of workers is.
@@ -137,6 +140,7 @@ pub struct ParallelApply {
     serial: SerialTime,
     live: LiveReplica,
     live_with_one_worker: LiveReplica,
+    live_with_most_workers: LiveReplica,
 }
 
 #[derive(Debug, Clone)]
@@ -190,6 +194,7 @@ impl ParallelApply {
             serial: SerialTime::new(),
             live: LiveReplica::new(workers),
             live_with_one_worker: LiveReplica::new(1),
+            live_with_most_workers: LiveReplica::new(ParallelSettings::MAX_WORKERS),
         }
     }
 
@@ -212,6 +217,7 @@ impl ParallelApply {
         self.serial.push(record.transaction, &run);
         self.live.apply(record, &job, in_order);
         self.live_with_one_worker.apply(record, &job, in_order);
+        self.live_with_most_workers.apply(record, &job, in_order);
     }
 
     /// Passes over a transaction that a filter leaves out, so that it does not look like a hole in the clock.
@@ -254,6 +260,7 @@ impl ParallelApply {
             curve,
             lag: self.live.lag.finish(),
             one_worker_lag: self.live_with_one_worker.lag.finish(),
+            least_lag_micros: self.live_with_most_workers.lag.finish().max,
         }
     }
 }
