@@ -38,9 +38,11 @@ test("XA is paired across files, and what is in doubt comes with its statements"
   );
   const xa = card(page, "XA transactions");
   const { inDoubt } = answersOf<{ inDoubt: string[] }>("findings/mysql84-xa-2");
+  // A file lies between the two, and may have settled the older one.
   await expect(xa.locator("pre")).toHaveText(
-    ["COMMIT", "ROLLBACK"].map((verb) => inDoubt.map((xid) => `XA ${verb} ${xid};`).join("\n")),
+    ["COMMIT", "ROLLBACK"].map((verb) => `XA ${verb} ${inDoubt[1]};`),
   );
+  await expect(xa.getByRole("row", { name: inDoubt[0] })).toContainText("Outcome may be missing");
   const refused = xa.getByRole("table", { name: "Settled XA" }).getByRole("row", { name: "'refused'" });
   await expect(refused).toContainText("Rolled back");
   await refused.getByRole("link").last().click();
@@ -77,7 +79,7 @@ test("a transaction's panel leads to the restore point before it", async ({ page
   const point = card(page, "Point-in-time recovery");
   await expect(figure(point, "Stop position")).toHaveText(`${offset} in sample.binlog`);
   await expect(figure(point, "GTID set there")).toHaveText(`${uuid}:1-2374`);
-  await expect(figure(point, "To skip it, resume at")).toHaveText(String(offset + bytes));
+  await expect(figure(point, "To skip it, resume at")).toHaveText(`${offset + bytes} in sample.binlog`);
   await expect(point.locator("pre").first()).toHaveText(
     `mysqlbinlog --stop-position=${offset} sample.binlog`,
   );

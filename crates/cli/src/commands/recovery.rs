@@ -131,7 +131,8 @@ fn xa(log: &Log, report: &XaReport) -> String {
         let [prepare, outcome] =
             [xa.prepare, xa.outcome].map(|id| id.map_or("-".into(), |id| position(log, id)));
         let prepared_for = xa.prepared_micros.map_or("-".into(), format_logged_duration);
-        vec![xa.name.clone(), xa.state.label().into(), prepare, outcome, prepared_for]
+        let state = if xa.may_be_settled { "Outcome may be missing" } else { xa.state.label() };
+        vec![xa.name.clone(), state.into(), prepare, outcome, prepared_for]
     };
     let mut text = line(&report.answer);
     if report.in_doubt.len() + report.settled.len() > 0 {

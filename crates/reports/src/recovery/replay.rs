@@ -69,7 +69,10 @@ pub(super) fn replay_up_to(log: &Log, transaction: usize) -> ReplayUpTo {
     let gaps = log.gaps().filter(|&(file, _)| file <= stop.file && may_lose_before(log, file));
     let mut warnings: Vec<_> = gaps
         .map(|(file, gap)| {
-            format!("Before {}, transactions are lost: {}. {}", log.files[file].name, gap.message, gap.remedy)
+            format!(
+                "Transactions before {} may be lost: {}. {}",
+                log.files[file].name, gap.message, gap.remedy
+            )
         })
         .collect();
     let mixed = log.notices.iter().find(|it| {
