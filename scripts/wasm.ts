@@ -47,7 +47,7 @@ const modified = (path: string) => (existsSync(path) ? statSync(path).mtimeMs : 
 export function optimizeWasm(input: string, output: string, env: NodeJS.ProcessEnv): void {
   const features = FEATURES.map((feature) => `--enable-${feature}`);
   // Merging large functions into their one caller undoes the split into hot and cold code, and costs 45 KB.
-  const level = ["-Os", "--gufa", "-Os", "--one-caller-inline-max-function-size=40"];
+  const level = ["-Os", "--gufa", "-Os", "--one-caller-inline-max-function-size=15"];
   // With the copies of a generic function side by side, gzip takes 60 KB more away.
   level.push("--reorder-functions-by-name");
   // The first KiB is the far end of the stack, so small offsets can move into loads and stores.
