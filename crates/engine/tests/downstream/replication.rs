@@ -164,3 +164,10 @@ fn the_verdict_on_workers_follows_the_lag() {
     assert_eq!(slow.result.least_lag_micros, most.result.lag.max);
     assert!(most.answer.contains("more would not help"), "{}", most.answer);
 }
+
+#[test]
+fn no_replica_is_said_to_keep_up_with_changes_that_need_scans() {
+    let (log, host) = hosted("findings/mysql84-no-key");
+    let answer = block_on(parallel_apply(&log, &host, &ReplicationRequest::default())).unwrap().answer;
+    assert!(answer.ends_with("the real lag can be far greater."), "{answer}");
+}

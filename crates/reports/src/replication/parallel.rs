@@ -6,6 +6,7 @@ use binlogscope_simulate::replication::{
 use binlogscope_text::{Result, counted_with_verb, format_decimal, format_duration, format_share};
 
 use super::model::{COST_MICROS, FSYNC_MICROS, ModelSettings, ReplicationReport, ReplicationRequest, visit};
+use crate::findings::keyless_changes;
 
 const SECOND: u64 = 1_000_000;
 
@@ -65,6 +66,8 @@ struct Evidence {
     unknown: u64,
     whole_seconds: bool,
     statements: bool,
+    /// The table without a primary key that has the most updates and deletes.
+    keyless: Option<String>,
 }
 
 impl ModelSettings for ParallelSettings {
@@ -113,6 +116,7 @@ pub async fn parallel_apply(
     })
     .await?;
 
+    evidence.keyless = keyless_changes(log, &selection).and_then(|finding| finding.tables.into_iter().next());
     let result = model.finish();
     let (answer, assumptions) = (answer(&result, settings, &evidence), assumptions(settings, &evidence));
     Ok(ReplicationReport::new(log, &selection, result, answer, assumptions))
@@ -137,6 +141,12 @@ fn answer(result: &ParallelResult, settings: &ParallelSettings, evidence: &Evide
             )
         }
     };
+
+    if let Some(table) = &evidence.keyless {
+        return format!(
+            "{present} if every row had a key; {table} has none, so the real lag can be far greater."
+        );
+    }
 
     let enough = result.curve.iter().find(|point| gain(point) * WORTHWHILE >= best);
     let backlog = enough.filter(|_| now * WORTHWHILE < best).map(|point| {
@@ -169,6 +179,7 @@ fn assumptions(settings: &ParallelSettings, evidence: &Evidence) -> Vec<String> 
     let unknown = counted_with_verb(evidence.unknown, "transaction", ["has", "have"]);
     let assumptions = [
         (true, format!("A row takes {row} and a commit {commit}. Workers never slow each other down.")),
+        (true, "Each row is found by a key. Scans of a table without one are not modelled.".into()),
         (
             evidence.logical_clock > 0,
             format!("MySQL's logical clock schedules, with the dependencies as logged, and commits are {order}."),
