@@ -26,7 +26,7 @@ impl<'a> Trace<'a> {
         })
     }
 
-    /// What the index tells of that the trace lacks.
+    /// What a log has that its trace leaves out.
     pub fn gaps(&self) -> Gaps {
         if let Self::Log(log) = self { log.gaps } else { Gaps::default() }
     }

@@ -127,8 +127,6 @@ pub(super) struct Recorder {
     wanted: Range<u64>,
     /// Whether what a commit spills or streams counts as an eviction.
     pub with_commits: bool,
-    /// The evictions so far.
-    count: u64,
     sample: MemorySample,
     /// The count of changes at which `sample` is complete.
     sample_end: u64,
@@ -144,7 +142,6 @@ impl Recorder {
             recording,
             wanted,
             with_commits: false,
-            count: 0,
             sample: MemorySample::default(),
             sample_end: 1,
             ranked_at: 0,
@@ -194,18 +191,19 @@ impl Recorder {
     /// The buffer before an eviction, if that one is wanted.
     pub fn before_eviction(&mut self, buffer: &Buffer, victim: Victim) -> Option<Eviction> {
         self.note_peak(buffer);
-        if !self.wanted.contains(&self.count) {
+        let (entries, counters) = (buffer.entries(), buffer.counters());
+        let number = counters.evictions + if self.with_commits { counters.commit_evictions } else { 0 };
+        if !self.wanted.contains(&number) {
             return None;
         }
-        let entries = buffer.entries();
         let rivals = if victim.reason == Reason::LargestTransaction {
             largest(entries.tops(), ENTRIES_PER_EVICTION, |top| entries.total_size(top))
         } else {
             largest(entries.in_memory(), ENTRIES_PER_EVICTION, |entry| entries.size(entry))
         };
         Some(Eviction {
-            number: self.count,
-            changes: buffer.counters().changes,
+            number,
+            changes: counters.changes,
             memory: buffer.memory(),
             victim: entry_size(entries, victim.entry),
             reason: victim.reason,
@@ -219,7 +217,6 @@ impl Recorder {
 
     /// Counts an eviction, and keeps what `before_eviction` saw of it.
     pub fn evicted(&mut self, seen: Option<Eviction>, evicted_bytes: u64, at_commit: bool) {
-        self.count += 1;
         self.sample.evictions += 1;
         if let Some(eviction) = seen {
             self.recording.evictions.push(Eviction { evicted_bytes, at_commit, ..eviction });

@@ -134,11 +134,11 @@ impl Run {
         };
         recorder.note_peak(&self.buffer);
         let ended = self.buffer.entries().find_top(txn).filter(|_| sub == 0);
-        let evicted_before = ended.filter(|&top| {
+        let with_remainder = ended.filter(|&top| {
             let transaction = self.buffer.entries().transaction(top);
             recorder.with_commits && transaction.spill_count + transaction.stream_count > 0
         });
-        let seen = evicted_before
+        let seen = with_remainder
             .and_then(|top| recorder.before_eviction(&self.buffer, Victim::new(top, Reason::Other, 0)));
         let before = self.buffer.counters().commit_bytes;
         self.buffer.apply_without_evicting(operation);
