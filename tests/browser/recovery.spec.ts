@@ -47,6 +47,12 @@ test("XA is paired across files, and what is in doubt comes with its statements"
   await expect(refused).toContainText("Rolled back");
   await refused.getByRole("link").last().click();
   await expect(panel(page)).toContainText("XA rollback");
+
+  await page.goto("about:blank");
+  await openLog(page, fixture("findings/mysql84-xa-1.binlog"), VIEW);
+  await expect(xa.locator("pre")).toContainText(
+    ["COMMIT", "ROLLBACK"].map((verb) => `XA ${verb} ${inDoubt[0]};`),
+  );
 });
 
 test("an engine that is behind gets a slice of exactly what it lacks", async ({ page }) => {

@@ -130,6 +130,7 @@ fn what_the_log_does_not_tell_is_named() {
         assumes("reorder-rollbacks.binlog", "lack columns")
             && assumes("reorder-rollbacks.binlog", "rolled back")
     );
+    assert!(assumes("mysql57-statement.binlog", "logged as statements"));
     assert!(!assumes("mysql84-anonymous.binlog", "first column"), "its CREATE TABLE names the key");
 }
 

@@ -73,6 +73,12 @@ pub(super) fn of_log(request: &ReorderRequest, gaps: Gaps) -> Vec<String> {
         ),
     ];
     lines.extend(notes.into_iter().filter(|note| note.0).map(|note| note.1.to_owned()));
+    if gaps.with_statements > 0 {
+        lines.push(format!(
+            "Changes logged as statements have no rows and count as nothing. Transactions with some: {}.",
+            gaps.with_statements
+        ));
+    }
     lines
 }
 
