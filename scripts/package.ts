@@ -24,10 +24,11 @@ export async function buildPackage(): Promise<void> {
   for (const file of WASM_FILES) copyFileSync(join(WASM_FOLDER, file), join(LIB, file));
 
   const index = join(ENGINE, "index.ts");
-  const transform = { target: "es2022" };
-  await build({ input: index, transform, plugins: [assetsBesideCode], output: { dir: LIB, format: "es" } });
+  // Neither a browser's conditions nor Node's apply, so a dependency's code is that which runs in both.
+  const common = { transform: { target: "es2022" }, platform: "neutral" } as const;
+  await build({ ...common, input: index, plugins: [assetsBesideCode], output: { dir: LIB, format: "es" } });
   // One script without imports runs as a classic worker, as a module and from a Blob.
-  await build({ input: join(ENGINE, "worker.ts"), transform, output: { dir: LIB, format: "iife" } });
+  await build({ ...common, input: join(ENGINE, "worker.ts"), output: { dir: LIB, format: "iife" } });
 
   const entry = {
     filePath: index,

@@ -75,8 +75,7 @@ export function buildWasm(): void {
   const env = wasmEnvironment();
   installWasmBindgen(env);
   const crates = MODULES.flatMap(({ crate }) => ["--package", crate]);
-  run("cargo", ["build", "--release", "--target", WASM_TARGET, "--lib", ...crates, ...FOR_SIZE], {
-    env,
-  });
+  const flags = ["--release", "--target", WASM_TARGET, "--lib", "--features=binlogscope-wasm/text-decoder"];
+  run("cargo", ["build", ...flags, ...crates, ...FOR_SIZE], { env });
   for (const { crate, name } of MODULES) bind(crate, name, env);
 }

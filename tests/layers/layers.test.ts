@@ -6,7 +6,7 @@ import { findCycle, rustGraph, typescriptGraph } from "./graphs.ts";
 
 /** From the bottom. A crate may use only those of the lines before its own. */
 const LAYERS = [
-  ["sql"],
+  ["encoding", "sql"],
   ["decode", "simulate"],
   ["text", "schema"],
   ["log"],

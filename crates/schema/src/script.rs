@@ -1,7 +1,7 @@
 //! Splits a script into statements, as the `mysql` client does, without ever holding its rows.
 
+use binlogscope_encoding::TextFile;
 use binlogscope_sql::{SqlMode, Token, Tokens};
-use encoding_rs::{Decoder, UTF_8};
 
 /// Longer than any that people use, and short enough to compare at every token.
 const MAX_DELIMITER: usize = 32;
@@ -9,7 +9,7 @@ const MAX_DELIMITER: usize = 32;
 const MAX_STATEMENT_BYTES: usize = 16 << 20;
 
 pub(crate) struct Script {
-    decoder: Decoder,
+    file: TextFile,
     /// The statement that has not ended yet.
     pending: String,
     delimiter: String,
@@ -24,13 +24,13 @@ enum Scan {
 
 impl Script {
     pub fn new() -> Self {
-        Self { decoder: UTF_8.new_decoder(), pending: String::new(), delimiter: ";".into() }
+        Self { file: TextFile::default(), pending: String::new(), delimiter: ";".into() }
     }
 
     /// Shows `visit` each statement that ends in these bytes, with the comments before it. No bytes end the script.
     pub fn push(&mut self, bytes: &[u8], mut visit: impl FnMut(&str)) {
-        let mut text = String::with_capacity(self.decoder.max_utf8_buffer_length(bytes.len()).unwrap_or(0));
-        _ = self.decoder.decode_to_string(bytes, &mut text, bytes.is_empty());
+        let mut text = String::new();
+        self.file.push(bytes, &mut text);
         let mut all = std::mem::take(&mut self.pending);
         all += &text.replace('\r', "\n");
         let mut rest = all.as_str();

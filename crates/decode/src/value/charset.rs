@@ -2,7 +2,8 @@
 
 use std::borrow::Cow;
 
-use encoding_rs::{DecoderResult, Encoding};
+use binlogscope_encoding::append_text;
+use encoding_rs::Encoding;
 
 /// A character set of MySQL or MariaDB.
 ///
@@ -270,26 +271,17 @@ fn append_utf32(bytes: &[u8], out: &mut Vec<u8>) -> Option<()> {
 fn append_encoded(
     encoding: &'static Encoding,
     differences: &[(char, char)],
-    mut bytes: &[u8],
+    bytes: &[u8],
     out: &mut Vec<u8>,
 ) -> Option<()> {
-    let mut decoder = encoding.new_decoder_without_bom_handling();
-    let mut buffer = [0; 512];
-    loop {
-        let (result, read, written) = decoder.decode_to_utf8_without_replacement(bytes, &mut buffer, true);
-        let text = &buffer[..written];
-        if differences.is_empty() {
-            out.extend_from_slice(text);
-        } else {
-            for character in str::from_utf8(text).ok()?.chars() {
-                let difference = differences.iter().find(|pair| pair.0 == character);
-                push_char(difference.map_or(character, |pair| pair.1), out);
-            }
-        }
-        match result {
-            DecoderResult::InputEmpty => return Some(()),
-            DecoderResult::OutputFull => bytes = &bytes[read..],
-            DecoderResult::Malformed(..) => return None,
-        }
+    if differences.is_empty() {
+        return append_text(encoding, bytes, out);
     }
+    let mut text = Vec::new();
+    append_text(encoding, bytes, &mut text)?;
+    for character in str::from_utf8(&text).ok()?.chars() {
+        let difference = differences.iter().find(|pair| pair.0 == character);
+        push_char(difference.map_or(character, |pair| pair.1), out);
+    }
+    Some(())
 }

@@ -2,9 +2,9 @@
 
 use std::io::Write;
 
+use binlogscope_encoding::TextFile;
 use binlogscope_simulate::reorder::Operation;
 use binlogscope_text::Result;
-use encoding_rs::{Decoder, UTF_8};
 use serde::Deserialize;
 
 const MAX_LINE_BYTES: usize = 1 << 20;
@@ -80,7 +80,7 @@ fn parse(line: &str) -> Result<Operation, String> {
 
 /// Reads a trace from chunks that may end anywhere.
 pub(super) struct TraceParser {
-    decoder: Decoder,
+    file: TextFile,
     /// Text after the last line end.
     text: String,
     lines: u64,
@@ -88,14 +88,13 @@ pub(super) struct TraceParser {
 
 impl TraceParser {
     pub fn new() -> Self {
-        Self { decoder: UTF_8.new_decoder(), text: String::new(), lines: 0 }
+        Self { file: TextFile::default(), text: String::new(), lines: 0 }
     }
 
     /// Appends the operations of the lines that `chunk` completes. An empty chunk is the end of the file.
     pub fn push(&mut self, chunk: &[u8], trace: &mut Vec<Operation>) -> Result<(), BadLine> {
         let is_end = chunk.is_empty();
-        self.text.reserve(self.decoder.max_utf8_buffer_length(chunk.len()).unwrap_or_default());
-        _ = self.decoder.decode_to_string(chunk, &mut self.text, is_end);
+        self.file.push(chunk, &mut self.text);
         let complete = if is_end { self.text.len() } else { self.text.rfind('\n').map_or(0, |at| at + 1) };
         for line in self.text[..complete].lines() {
             self.lines += 1;
