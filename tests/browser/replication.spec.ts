@@ -116,3 +116,41 @@ test("the pipeline's limit moves with its threads, also by picking from the char
   await expect(main.getByLabel("Threads", { exact: true })).toHaveValue("32");
   await expect(figure(main, "Limited by")).toHaveText("Receive");
 });
+
+test("a pasted error leads to its row, the row's history and a script", async ({ page }) => {
+  const { transactions } = answersOf("sample");
+  const { gtid } = transactions.findLast(({ rows }) => rows === 240);
+  await openLog(page, SAMPLE);
+  await showView(page, "Paste an error");
+  await enter(
+    page.getByLabel("A replica's error"),
+    `Worker 1 failed executing transaction '${gtid}' at source log binlog.000002, end_log_pos 0; Could not execute Update_rows event on table shop.products; Can't find record in 'products', Error_code: 1032;`,
+  );
+  await expect(card(page, "Where it stopped")).toContainText(
+    "it lacks one of these 240 rows of shop.products",
+  );
+  await expect(card(page, "What these rows went through before").getByText("insert").first()).toBeVisible();
+  await expect(card(page, "Or skip it")).toContainText("240 updates in shop.products");
+  const script = readFileSync(await saved(page.getByRole("button", { name: "Download the script" })), "utf8");
+  expect(script.match(/^INSERT/gm)).toHaveLength(240);
+  expect(page.url()).not.toContain("products");
+});
+
+test("a table's size turns its scans into lag, and the cache has its curve", async ({ page }) => {
+  await openLog(page, SAMPLE, "#v=1&view=replication");
+  await expect(card(page, "Parallel apply")).toContainText("so give its size");
+  await enter(page.getByLabel("Rows in shop.product_views"), "5M");
+  await expect(card(page, "Parallel apply")).toContainText("of the work is scanning shop.product_views");
+  await page.getByLabel("What if the source tracked write sets?").check();
+  await expect(card(page, "Parallel apply")).toContainText("Write sets would free");
+  await page.getByRole("button", { name: "Binlog cache" }).click();
+  await expect(card(page, "Binlog cache")).toContainText("would go through a temporary file");
+});
+
+test("costs that are fitted to a replica's own log can be taken over", async ({ page }) => {
+  await openLog(page, fixture("findings/mysql84-replica.binlog"), "#v=1&view=replication");
+  await card(page, "The model, fitted to this replica")
+    .getByRole("button", { name: "Use these costs" })
+    .click();
+  expect(page.url()).toContain("replication.fsyncMicros=");
+});

@@ -255,12 +255,33 @@ export class Log {
     return this.#ask("group_commit", request, options);
   }
 
-  /** Models a replica that applies the log with 1 to 64 workers. */
-  parallelApply(
-    request: T.ReplicationRequest<T.ParallelSettings> = {},
+  /** How many transactions go through a temporary file, by `binlog_cache_size`. */
+  binlogCache(
+    request: T.ReplicationRequest<T.CacheSettings> = {},
     options?: CallOptions,
-  ): Promise<T.ReplicationReport<T.ParallelResult>> {
+  ): Promise<T.ReplicationReport<T.CacheResult>> {
+    return this.#ask("binlog_cache", request, options);
+  }
+
+  /** Models a replica that applies the log with 1 to 1,024 workers. */
+  parallelApply(
+    request: T.ParallelRequest = {},
+    options?: CallOptions,
+  ): Promise<T.ReplicationReport<T.ReplicaResult>> {
     return this.#ask("parallel_apply", request, options);
+  }
+
+  /** For a MySQL 8 replica's own log: the costs under which `parallelApply` does what that replica did. */
+  fitReplica(
+    request: T.ParallelRequest = {},
+    options?: CallOptions,
+  ): Promise<T.ReplicationReport<T.ReplicaFit>> {
+    return this.#ask("fit_replica", request, options);
+  }
+
+  /** From a replica's or a CDC reader's error to the failing rows, and to SQL that lets a replica go on. */
+  explainError(request: T.ExplainRequest, options?: CallOptions): Promise<T.Explanation> {
+    return this.#ask("explain_error", request, options);
   }
 
   /** Models Vitess's VPlayer with and without batching. */

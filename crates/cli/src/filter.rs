@@ -3,15 +3,15 @@
 use std::path::Path;
 
 use binlogscope_decode::GtidSet;
+use binlogscope_log::find;
 use binlogscope_log::{Filter, FilterOperation, Log, Metric, SizeRange};
-use binlogscope_reports::locate::find;
 use binlogscope_text::{Error, Result, parse_count, parse_size, parse_time};
 use serde::de::{DeserializeOwned, IntoDeserializer, value};
 
 use crate::text_file::read_text;
 
 /// Adapts one of the engine's parsers to clap, which shows only an error's text.
-pub fn parsed_by(parse: fn(&str) -> Result<u64, Error>) -> impl Fn(&str) -> Result<u64, String> + Clone {
+pub fn parsed_by<T>(parse: fn(&str) -> Result<T, Error>) -> impl Fn(&str) -> Result<T, String> + Clone {
     move |text| parse(text).map_err(|error| error.remedy.clone())
 }
 

@@ -16,7 +16,9 @@ use std::process::ExitCode;
 use binlogscope_text::{Error, Result, set_time_zone};
 use clap::{Parser, Subcommand};
 
-use commands::{recovery, reorder, repair, replication, rows, slice, sql, summary, transactions, workload};
+use commands::{
+    explain, recovery, reorder, repair, replication, rows, slice, sql, summary, transactions, workload,
+};
 
 /// See what a MySQL or MariaDB binary log holds, and what it does downstream.
 #[derive(Parser)]
@@ -48,6 +50,8 @@ enum Command {
     Sql(sql::Args),
     /// Write a binlog that holds only the chosen transactions
     Slice(slice::Args),
+    /// Go from a replica's or a CDC reader's error to the failing rows, and to SQL that lets a replica go on
+    Explain(explain::Args),
     /// Show where the log can be cut, what to replay, and which XA transactions are in doubt
     Recovery(recovery::Args),
     /// Model what the log does to a system downstream
@@ -72,6 +76,7 @@ async fn run(command: Command) -> Result<ExitCode, Error> {
         Command::Repair(args) => repair::run(args).await,
         Command::Sql(args) => sql::run(args).await,
         Command::Slice(args) => slice::run(args).await,
+        Command::Explain(args) => explain::run(args).await,
         Command::Recovery(args) => recovery::run(args).await,
         Command::Simulate(Model::Reorder(args)) => reorder::run(*args).await,
         Command::Simulate(Model::Replication(model)) => replication::run(*model).await,

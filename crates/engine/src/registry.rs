@@ -91,6 +91,7 @@ requests! {
     check_export(ExportRequest) -> ExportReport = export::check_export(log, host, input).await, SqlTask, FollowTask;
     repair(RepairRequest) -> RepairPlan = export::repair(log, host, input).await, FollowTask;
     plan_repair(RepairRequest) -> RepairPlan = export::plan_repair(log, host, input).await, FollowTask;
+    explain_error(export::ExplainRequest) -> export::Explanation = export::explain_error(log, host, input).await, SearchTask;
     mysqlbinlog_command(Filter) -> String = export::mysqlbinlog_command(log, input);
 
     reorder(reorder::ReorderInput) -> reorder::ReorderReport =
@@ -98,8 +99,12 @@ requests! {
     export_trace(reorder::ReorderInput) -> () = reorder::export_trace(log, host, input).await, reorder::ReorderTask;
 
     group_commit(Model<GroupSettings>) -> Report<GroupResult> = replication::group_commit(log, host, input).await;
-    parallel_apply(Model<ParallelSettings>) -> Report<ParallelResult> =
-        replication::parallel_apply(log, host, input).await;
+    binlog_cache(Model<replication::CacheSettings>) -> Report<replication::CacheResult> =
+        replication::binlog_cache(log, host, input).await;
+    parallel_apply(replication::ParallelRequest) -> Report<replication::ReplicaResult> =
+        replication::parallel_apply(log, host, input).await, replication::ApplyTask;
+    fit_replica(replication::ParallelRequest) -> Report<replication::ReplicaFit> =
+        replication::fit_replica(log, host, input).await, replication::ApplyTask;
     replica_lag(LagRequest) -> Report<Trend> = replication::replica_lag(log, host, input).await;
     batched_apply(Model<BatchSettings>) -> Report<BatchedResult> =
         replication::batched_apply(log, host, input).await, replication::StepsTask;

@@ -14,6 +14,7 @@ mod request;
 mod rows;
 mod slice;
 mod sql;
+mod stopped;
 
 use binlogscope_log::{Host, Log};
 use binlogscope_rows::count_groups;
@@ -24,6 +25,7 @@ pub use parquet::{ParquetRequest, write_batches};
 pub use repair::*;
 pub use request::{ExportFormat, ExportReport, ExportRequest};
 pub use sql::SqlTask;
+pub use stopped::{ExplainRequest, Explanation, explain_error};
 
 /// Writes to the host. Where SQL would be wrong, it fails with the code `sqlRefused` before writing anything.
 pub async fn export(log: &Log, host: &impl Host, request: &ExportRequest) -> Result<ExportReport> {

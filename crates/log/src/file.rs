@@ -24,6 +24,8 @@ pub struct LogFile {
     pub previous_gtids: Option<GtidSet>,
     /// Each format description's offset, and what it says.
     pub formats: Vec<(u64, Format)>,
+    /// In a relay log: from which offset on its events are of which file of the source.
+    pub source_files: Vec<(u64, String)>,
     pub ending: Ending,
     /// The end of the last event that leaves no group open, before any damage: where crash recovery would cut.
     pub valid_end: u64,
@@ -36,6 +38,12 @@ impl LogFile {
         self.path.as_ref().unwrap_or(&self.name)
     }
 
+    /// The first two numbers of the server's version.
+    pub fn series(&self) -> [u32; 2] {
+        let mut parts = self.server_version.iter().flat_map(|version| version.split('.'));
+        [(); 2].map(|()| parts.next().and_then(|part| part.parse().ok()).unwrap_or(0))
+    }
+
     /// The layout of the event at `offset`.
     pub fn format_at(&self, offset: u64) -> Format {
         let earlier = &self.formats[..self.formats.partition_point(|&(start, _)| start < offset)];
@@ -46,6 +54,12 @@ impl LogFile {
     pub fn format(&self) -> Format {
         self.format_at(u64::MAX)
     }
+}
+
+/// The number at the end of a name such as `binlog.000042` or `binlog.000042.gz`.
+pub(crate) fn sequence_number(name: &str) -> Option<u64> {
+    let is_counter = |part: &&str| part.len() >= 6 && part.bytes().all(|byte| byte.is_ascii_digit());
+    name.rsplit('.').take(2).find(is_counter)?.parse().ok()
 }
 
 /// A file's last event.

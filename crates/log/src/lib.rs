@@ -6,6 +6,7 @@
 
 mod file;
 mod filter;
+mod find;
 mod host;
 mod index;
 pub mod limits;
@@ -27,6 +28,7 @@ mod xa;
 
 pub use file::{Ending, LogFile};
 pub use filter::{Filter, FilterOperation, SizeRange};
+pub use find::{Found, NamedPosition, Pasted, find, find_pasted};
 pub use host::{Host, Pool, SourceFile};
 pub use index::{Column, Flag, Metric, Position, Record, Selection, SortKey, Stats, TableChanges, Totals};
 pub use log::{EventPlace, Log, RolledBackEvents};

@@ -35,6 +35,8 @@ pub struct Log {
     pub ddl: Vec<Ddl>,
     pub xa_steps: Vec<XaStep>,
     pub rolled_back_events: Vec<RolledBackEvents>,
+    /// Each transaction of a relay log, and where it lies in its source's file, modulo 4 GiB.
+    pub(crate) relayed: Vec<(usize, Range<u32>)>,
     pub catalog: Catalog,
     pub history: History,
     /// Damage and unreadable files.

@@ -1,5 +1,6 @@
 //! What a log says, and what it would do downstream. Each public module answers one question or a family of them.
 
+mod cached_bytes;
 pub mod ddl;
 pub mod events;
 mod fields;

@@ -30,6 +30,6 @@ pub use literal::{
 pub use projection::{HiddenColumns, Projection};
 pub use query::{RowQuery, RowSearch};
 pub use scope::{query_notices, unseen};
-pub use search::{SearchRequest, SearchResult, SearchTask, keep_matching, search};
+pub use search::{SearchRequest, SearchResult, SearchTask, history_before, keep_matching, search};
 pub use tables::{passing_changes, visit_tables};
 pub use telling::{tell_transactions, tell_updates};

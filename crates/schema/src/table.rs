@@ -126,6 +126,21 @@ impl DescribedTable {
         by_name.or_else(by_position).filter(|&place| place < self.columns.len())
     }
 
+    /// The columns of each unique key that is known.
+    pub fn unique_keys(&self) -> Vec<Vec<usize>> {
+        let mut keys = Vec::from_iter(self.key.clone());
+        for names in self.definition.iter().flat_map(|definition| definition.unique_keys()) {
+            let key: Option<Vec<_>> = names.iter().map(|name| self.position(name)).collect();
+            keys.extend(key.filter(|key| !keys.contains(key)));
+        }
+        keys
+    }
+
+    /// Whether a replica has no index to find a row by. Without a definition, only a primary key is known of.
+    pub fn lacks_indexes(&self) -> bool {
+        self.has_primary_key() == Some(false) && self.definition.as_ref().is_none_or(|it| it.keys.is_empty())
+    }
+
     /// Whether it is one of MariaDB's sequences, whose one row is logged as an insert each time.
     pub fn is_sequence(&self) -> bool {
         self.columns.iter().map(|column| &column.name).eq(SEQUENCE_COLUMNS)

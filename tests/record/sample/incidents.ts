@@ -30,6 +30,31 @@ export async function queueNewsletter(client: Client): Promise<void> {
   });
 }
 
+/** A job that fills a table with long texts in one transaction, a batch each second. */
+async function fillInBatches(client: Client, table: string, text: string, batches: number): Promise<void> {
+  const rows = 150;
+  await client.run("SET binlog_transaction_compression = ON, binlog_transaction_compression_level_zstd = 9");
+  await client.transaction(async () => {
+    for (const part of range(batches)) {
+      await client.change(
+        `INSERT INTO ${table}
+         WITH RECURSIVE n (i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < ${rows})
+         SELECT ? + i, ? FROM n`,
+        (part - 1) * rows,
+        text,
+      );
+      await sleep(1000);
+    }
+  });
+}
+
+/** Two nightly jobs run at the same time as the campaign, so that a reorder buffer has to choose between them. */
+export const renderInvoices = (client: Client) =>
+  fillInBatches(client, "invoices", "<tr><td>Oak lamp</td><td>1</td><td>49.99</td></tr>".repeat(280), 24);
+
+export const rebuildSearchIndex = (client: Client) =>
+  fillInBatches(client, "search_index", "oak linen copper lamp bowl tray vase ".repeat(200), 34);
+
 /** An import sets a savepoint for each line, as an ORM's nested blocks do, and drops its work table. */
 export async function importStock(client: Client): Promise<void> {
   await client.change("INSERT INTO stock_import SELECT id, 10 + id * 13 % 90 FROM products");

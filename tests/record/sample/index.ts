@@ -10,7 +10,9 @@ import {
   importStock,
   preparePayment,
   queueNewsletter,
+  rebuildSearchIndex,
   reconcile,
+  renderInvoices,
   zeroPrices,
 } from "./incidents.ts";
 import { Client, fillShelves, fulfil, range, visit } from "./shop.ts";
@@ -38,6 +40,8 @@ async function play(server: MySql, tally: RowCounts): Promise<string[][]> {
     at(45, (client) => preparePayment(client, PAID_ORDER)),
     at(57, (client) => client.run(`XA COMMIT 'payment-${PAID_ORDER}'`)),
     at(70, importStock),
+    at(92, rebuildSearchIndex),
+    at(100, renderInvoices),
     at(110, queueNewsletter),
     // The newsletter arrives, and its readers come.
     ...range(24).map((reader) => at(165 + reader / 6, (client) => visit(client, 3, 18 - reader / 2))),

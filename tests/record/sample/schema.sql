@@ -65,6 +65,21 @@ CREATE TABLE email_outbox (
   sent BOOLEAN NOT NULL DEFAULT FALSE
 );
 
+CREATE TABLE invoices (
+  id INT UNSIGNED PRIMARY KEY,
+  document MEDIUMTEXT NOT NULL
+);
+
+CREATE TABLE search_index (
+  id INT UNSIGNED PRIMARY KEY,
+  terms MEDIUMTEXT NOT NULL
+);
+
+CREATE TABLE product_views (
+  product_id INT UNSIGNED NOT NULL,
+  views INT NOT NULL
+);
+
 CREATE TABLE stock_import (
   product_id INT UNSIGNED NOT NULL,
   delivered INT NOT NULL

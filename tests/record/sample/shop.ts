@@ -55,6 +55,7 @@ export async function fillShelves(client: Client): Promise<void> {
   ]);
   await client.change("INSERT INTO products (name, price, attributes) VALUES ?", products);
   await client.change("INSERT INTO stock SELECT id, 200 + id * 7 % 300 FROM products");
+  await client.change("INSERT INTO product_views SELECT id, 0 FROM products");
 }
 
 async function checkOut(client: Client): Promise<void> {
@@ -85,7 +86,11 @@ const signIn = (client: Client) =>
     between(1, CUSTOMERS),
   );
 
-const VISITS = [checkOut, checkOut, addToCart, addToCart, signIn];
+/** Its table has no key, so a replica has to scan it. */
+const countView = (client: Client) =>
+  client.change("UPDATE product_views SET views = views + 1 WHERE product_id = ?", between(1, PRODUCTS));
+
+const VISITS = [checkOut, checkOut, checkOut, addToCart, addToCart, addToCart, signIn, countView];
 
 /** Visits the shop at random moments, `perSecond` times a second on average, for `seconds`. */
 export async function visit(client: Client, perSecond: number, seconds: number): Promise<void> {

@@ -16,7 +16,7 @@ export async function sourceOptions(): Promise<string[]> {
   return ["--skip-networking=OFF", "--bind-address=127.0.0.1", `--port=${await freePort()}`];
 }
 
-const hasOldSyntax = (server: MySql) => server.name === "mariadb" || server.name === "mysql57";
+const hasOldSyntax = (server: MySql) => server.isMariaDb || server.name === "mysql57";
 
 /** Points `replica`, which needs a `--server-id` of its own, at the start of the source's logs. */
 export async function connectReplica(source: MySql, replica: MySql): Promise<void> {

@@ -2,6 +2,7 @@ import {
   MICROS_PER_SECOND,
   formatBytes,
   formatCompact,
+  formatCount,
   formatDuration,
   formatFactor,
 } from "../format/numbers";
@@ -49,7 +50,11 @@ export function ticksOf(axis: Axis, min: number, max: number, room: number): num
   return Array.from({ length: Math.floor(max / step) - first + 1 }, (_, index) => (first + index) * step);
 }
 
-const FORMATS = { duration: formatDuration, bytes: formatBytes, count: formatCompact, factor: formatFactor };
+/** 1,024 would be 1.02K. */
+const formatTick = (count: number) =>
+  (count > 1000 && count < 10_000 && count % 10 !== 0 ? formatCount : formatCompact)(count);
+
+const FORMATS = { duration: formatDuration, bytes: formatBytes, count: formatTick, factor: formatFactor };
 
 export function tickLabels({ unit, note }: Axis, ticks: number[], zone: Zone): string[] {
   if (unit !== "time") return ticks.map((tick) => FORMATS[unit](tick) + (note ? `\n${note(tick)}` : ""));

@@ -1,6 +1,7 @@
 import type { Log, Progress, SchemaTime } from "binlogscope";
 import { currentAddress, navigate } from "../address/navigation";
 import { Store } from "../address/store";
+import { pasted } from "../explain/pasted";
 import { NO_FILTER } from "../filter/address";
 import { askOverview } from "../overview/queries";
 import { forgetAnswers } from "../query/query";
@@ -51,6 +52,7 @@ function stop(): void {
 function leaveLog(): void {
   dumpOutcome.set(null);
   sought.set(null);
+  pasted.set("");
   forgetRowChoices();
   if (session.value.state !== "done") return;
   navigate(

@@ -1,11 +1,4 @@
-import type {
-  Filter,
-  ParallelResult,
-  ParallelSettings,
-  ReplicationRequest,
-  SerialTransaction,
-  SpeedUp,
-} from "binlogscope";
+import type { ParallelRequest, ParallelResult, ReplicaResult, SerialTransaction } from "binlogscope";
 import { useMemo } from "preact/hooks";
 import { BOUNDS } from "../../engine/generated/registry";
 import { amount, flag } from "../address/settings";
@@ -16,22 +9,26 @@ import { useFilter } from "../filter/use-filter";
 import { formatDuration, formatFactor, formatShare, plural } from "../format/numbers";
 import { Query } from "../query/query";
 import { useQuery } from "../query/use-query";
+import { Verdict } from "../ui/card";
 import { CheckField, NumberField, bind } from "../ui/fields";
 import { Share, Stat, Stats } from "../ui/figures";
 import type { Column } from "../ui/table";
 import { CostField, useCosts } from "./costs";
 import { ModelCard, Section } from "./model-card";
+import { RealLag } from "./real-lag";
+import { TableSizes, useTableRows } from "./table-sizes";
 import { TransactionTable } from "./transaction-table";
 import { TrendChart } from "./trend-chart";
 
-const SETTINGS = { workers: amount(4, BOUNDS.parallel_apply.workers), preserveCommitOrder: flag(true) };
+const SETTINGS = {
+  workers: amount(4, BOUNDS.parallel_apply.workers),
+  preserveCommitOrder: flag(true),
+  writeSets: flag(false),
+};
 
-const applyQuery = new Query((log, request: ReplicationRequest<ParallelSettings>, call) =>
-  log.parallelApply(request, call),
-);
-const lagQuery = new Query((log, filter: Filter, call) => log.replicaLag({ filter }, call));
+const applyQuery = new Query((log, request: ParallelRequest, call) => log.parallelApply(request, call));
 
-function speedUpSpec(curve: SpeedUp[], workers: number): ChartSpec {
+function speedUpSpec({ curve, writeSets }: ReplicaResult, workers: number): ChartSpec {
   const series: Series[] = [
     {
       label: "Commit order preserved",
@@ -43,6 +40,8 @@ function speedUpSpec(curve: SpeedUp[], workers: number): ChartSpec {
   const unordered = curve.map((point) => point.unordered);
   if (!unordered.includes(null))
     series.unshift({ label: "Any order", color: "teal", shape: "line", values: unordered });
+  const freed = writeSets?.result.curve.map((point) => point.ordered);
+  if (freed) series.push({ label: "With write sets", color: "amber", shape: "line", values: freed });
   return {
     x: curve.map((point) => point.workers),
     xAxis: { unit: "count", title: "Workers", log: true, ticks: [1, 2, 4, 8, 16, 32, 64, 256, 1024] },
@@ -57,13 +56,13 @@ function speedUpSpec(curve: SpeedUp[], workers: number): ChartSpec {
 }
 
 interface ChartsProps {
-  result: ParallelResult;
+  result: ReplicaResult;
   workers: number;
   onWorkers: (workers: number) => void;
 }
 
 function Charts({ result, workers, onWorkers }: ChartsProps) {
-  const spec = useMemo(() => speedUpSpec(result.curve, workers), [result, workers]);
+  const spec = useMemo(() => speedUpSpec(result, workers), [result, workers]);
   return (
     <div class="columns">
       <Section title="Speed-up over one worker">
@@ -81,6 +80,16 @@ function Charts({ result, workers, onWorkers }: ChartsProps) {
           lines={[
             { label: "This replica", color: "violet", shape: "area", trend: result.lag },
             { label: "One worker", color: "grey", shape: "line", trend: result.oneWorkerLag },
+            ...(result.writeSets
+              ? [
+                  {
+                    label: "With write sets",
+                    color: "amber",
+                    shape: "line",
+                    trend: result.writeSets.result.lag,
+                  } as const,
+                ]
+              : []),
           ]}
         />
       </Section>
@@ -105,29 +114,15 @@ function SerialTransactions({ result }: { result: ParallelResult }) {
   );
 }
 
-/** Shown only for a replica's own log, which has both commit times. */
-function RealLag() {
-  const asked = useQuery(lagQuery, useFilter());
-  if (asked.status !== "failed" && !asked.result?.result.points.length) return null;
-  return (
-    <ModelCard title="This replica's real lag" source="read" asked={asked}>
-      {(trend) => (
-        <TrendChart
-          label="Real lag over time"
-          unit="duration"
-          lines={[{ label: "Commit here after commit on the source", color: "blue", shape: "area", trend }]}
-        />
-      )}
-    </ModelCard>
-  );
-}
-
 export function ParallelApply() {
   const [settings, update] = useSettings("replication", SETTINGS);
   const { fsyncMicros, rowMicros } = useCosts();
+  const { writeSets, ...replica } = settings;
+  const request = { filter: useFilter(), tableRows: useTableRows(), settings: replica };
   const asked = useQuery(applyQuery, {
-    filter: useFilter(),
-    settings: { ...settings, fsyncMicros, rowMicros },
+    ...request,
+    writeSets,
+    settings: { ...replica, fsyncMicros, rowMicros },
   });
   const setting = bind(SETTINGS, settings, update);
   const fields = (
@@ -136,14 +131,17 @@ export function ParallelApply() {
       <CostField cost="rowMicros" />
       <CostField cost="fsyncMicros" />
       <CheckField label="Preserve commit order" {...setting("preserveCommitOrder")} />
+      <CheckField label="What if the source tracked write sets?" {...setting("writeSets")} />
     </>
   );
   return (
     <>
-      <RealLag />
+      <RealLag request={request} />
       <ModelCard title="Parallel apply" fields={fields} asked={asked}>
         {(result, { spanMicros }) => (
           <>
+            {result.writeSets && <Verdict>{result.writeSets.answer}</Verdict>}
+            <TableSizes tables={result.scannedTables} />
             <Stats>
               <Stat label="Time to apply" note={`The log spans ${formatDuration(spanMicros)}`}>
                 {formatDuration(result.applyMicros)}

@@ -7,6 +7,7 @@ import { summaryQuery } from "../query/summary";
 import { useQuery } from "../query/use-query";
 import { entriesOf } from "../ui/fields";
 import { BatchedApply } from "./batched-apply";
+import { BinlogCache } from "./binlog-cache";
 import { GroupCommit } from "./group-commit";
 import { ParallelApply } from "./parallel-apply";
 import { PayloadMemory } from "./payload-memory";
@@ -16,6 +17,7 @@ import "./replication.css";
 const MODELS = {
   parallel: { name: "Parallel apply", question: "Would more workers help?", Model: ParallelApply },
   groups: { name: "Group commit", question: "What do syncs cost?", Model: GroupCommit },
+  cache: { name: "Binlog cache", question: "What goes to disk twice?", Model: BinlogCache },
   batching: { name: "Batched apply", question: "Would batching help?", Model: BatchedApply },
   payloads: { name: "Payload memory", question: "Will a reader run out?", Model: PayloadMemory },
   pipeline: { name: "Staged pipeline", question: "Which CDC stage limits?", Model: StagedPipeline },

@@ -36,7 +36,13 @@ function Break({ of: { kind, transaction, time, statement, more } }: { of: Histo
   );
 }
 
-function Changes({ found, start, filter }: { found: SearchResult; start: number; filter: Filter }) {
+interface ChangesProps {
+  found: Pick<SearchResult, "rows" | "places" | "tables" | "breaks">;
+  start: number;
+  filter: Filter;
+}
+
+export function Changes({ found, start, filter }: ChangesProps) {
   const { rows, places, tables, breaks } = found;
   const lead: Lead = {
     title: "Transaction",

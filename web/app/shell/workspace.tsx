@@ -4,6 +4,7 @@ import { readWhole } from "../address/fragment";
 import { Link } from "../address/link";
 import { useAddress } from "../address/navigation";
 import { choice } from "../address/settings";
+import { ExplainView } from "../explain/view";
 import { FilterBar } from "../filter/filter-bar";
 import { OverviewView } from "../overview/view";
 import { RecoveryView } from "../recovery/view";
@@ -27,6 +28,7 @@ const VIEWS = {
   repair: { name: "Repair", View: RepairView },
   reorder: { name: "Reorder buffer", View: ReorderView },
   replication: { name: "Replication", View: ReplicationView },
+  error: { name: "Paste an error", View: ExplainView },
   recovery: { name: "Recovery", View: RecoveryView },
 } satisfies Record<string, { name: string; View: ComponentType }>;
 

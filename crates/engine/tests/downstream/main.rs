@@ -3,6 +3,7 @@
 mod findings;
 mod recovery;
 mod replication;
+mod stopped;
 
 use binlogscope_log::{Log, MemoryHost};
 use pollster::block_on;
@@ -33,4 +34,9 @@ fn open(name: &str) -> Log {
 fn open_files(paths: &[&str]) -> Log {
     let add = |host: MemoryHost, path: &&str| host.with_file(path.rsplit('/').next().unwrap(), fixture(path));
     open_on(&paths.iter().fold(MemoryHost::default(), add))
+}
+
+fn hosted(name: &str) -> (Log, MemoryHost) {
+    let host = MemoryHost::new(log_bytes(name));
+    (open_on(&host), host)
 }

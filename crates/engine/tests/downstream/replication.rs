@@ -5,15 +5,10 @@ use pollster::block_on;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
-use crate::{answers, log_bytes, open, open_on};
+use crate::{answers, hosted, log_bytes, open, open_on};
 
 fn request<R: DeserializeOwned>(fields: Value) -> R {
     serde_json::from_value(fields).unwrap()
-}
-
-fn hosted(name: &str) -> (Log, MemoryHost) {
-    let host = MemoryHost::new(log_bytes(name));
-    (open_on(&host), host)
 }
 
 fn row_total(name: &str) -> u64 {
@@ -50,7 +45,10 @@ fn mariadb_with_free_commits_applies_one_group_at_a_time() {
     // Nearly every transaction has four rows, so 64 workers take as many steps as the server counted groups.
     let (log, host) = hosted("mariadb-concurrent");
     let settings = json!({ "settings": { "workers": 64, "rowMicros": 250, "fsyncMicros": 0.001 } });
-    let result = block_on(parallel_apply(&log, &host, &request(settings))).unwrap().result;
+    let result = block_on(parallel_apply(&log, &host, &serde_json::from_value(settings).unwrap()))
+        .unwrap()
+        .result
+        .logged;
     assert_eq!(json!(result.apply_micros / 1000), answers("mariadb-concurrent")["commitGroups"]);
     assert_eq!(result.one_worker_micros, row_total("mariadb-concurrent") * 250);
 }
@@ -170,4 +168,25 @@ fn no_replica_is_said_to_keep_up_with_changes_that_need_scans() {
     let (log, host) = hosted("findings/mysql84-no-key");
     let answer = block_on(parallel_apply(&log, &host, &ReplicationRequest::default())).unwrap().answer;
     assert!(answer.ends_with("the real lag can be far greater."), "{answer}");
+}
+
+#[test]
+fn keys_alone_give_the_dependencies_that_mysql_8_4_logs() {
+    let (log, host) = hosted("../../web/app/sample");
+    let request = ParallelRequest { write_sets: Some(true), ..ParallelRequest::default() };
+    let result = block_on(parallel_apply(&log, &host, &request)).unwrap().result;
+    // Where commits overlap, the server logs the lower of two numbers.
+    assert!(result.write_sets.unwrap().matching * 100 >= 99 * log.len() as u64);
+}
+
+#[test]
+fn a_table_without_a_key_costs_a_scan_for_each_event() {
+    let (log, host) = hosted("../../web/app/sample");
+    let work = |rows| {
+        let table_rows = Some(vec![TableRows { table: "product_views".into(), rows }]);
+        let request = ParallelRequest { table_rows, ..ParallelRequest::default() };
+        block_on(parallel_apply(&log, &host, &request)).unwrap().result.logged.one_worker_micros
+    };
+    let updates = answers("sample")["tables"]["shop.product_views"]["updated"].as_u64().unwrap();
+    assert_eq!(work(2_000_000) - work(0), updates * 1_000_000);
 }

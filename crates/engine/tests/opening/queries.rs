@@ -2,12 +2,13 @@
 
 use std::collections::BTreeMap;
 
+use binlogscope_log::find;
 use binlogscope_log::{
     Filter, FilterOperation, Flag, Log, MemoryHost, Metric, SizeRange, SortKey, Transaction, table_summaries,
 };
 use binlogscope_reports::ddl::{DdlRequest, ddl_page};
 use binlogscope_reports::list::{ListRequest, list};
-use binlogscope_reports::locate::{LocateRequest, find, locate};
+use binlogscope_reports::locate::{LocateRequest, locate};
 use binlogscope_reports::sizes::{SizesRequest, sizes};
 use binlogscope_reports::timeline::{TimelineRequest, timeline};
 

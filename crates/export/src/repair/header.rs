@@ -6,8 +6,9 @@ use binlogscope_rows::write_string;
 use binlogscope_schema::TableName;
 
 use super::plan::RepairPlan;
-use super::script::{LEDGER, SESSION, Script, write_assertion};
+use super::script::{LEDGER, SESSION, Script};
 use super::tables::{Table, Tables};
+use crate::sql::write_assertion;
 use crate::sql::{LAST_LINE, write_comment};
 
 pub(super) fn write_comments(plan: &RepairPlan, purpose: &str, out: &mut Vec<u8>) {

@@ -10,7 +10,7 @@ use std::io::Write;
 use binlogscope_rows::follow::REPAIR_SAVEPOINT;
 
 use super::statement::Statement;
-use crate::sql::write_comment;
+use crate::sql::{write_assertion, write_comment};
 
 /// The client stops at a check, and need not send the rest in vain.
 const ROWS_BETWEEN_CHECKS: u64 = 1000;
@@ -28,11 +28,6 @@ pub(super) const LEDGER: &str = "CREATE DATABASE IF NOT EXISTS binlogscope;\n\
     CREATE /*! TABLE IF NOT EXISTS binlogscope.repaired (script VARCHAR(40) CHARACTER SET ascii NOT NULL, \
     chunk INT NOT NULL, started TIMESTAMP NOT NULL DEFAULT CURRENT_TIMESTAMP, PRIMARY KEY (script, chunk)) \
     ENGINE = InnoDB */;\n";
-
-/// SQL has no way to raise an error outside a routine. Setting a mode that does not exist gives one, with this text.
-pub(super) fn write_assertion(condition: &str, complaint: &str, out: &mut Vec<u8>) {
-    _ = writeln!(out, "SET sql_mode = IF({condition}, @@sql_mode, 'STOPPED: {complaint}');");
-}
 
 #[derive(Default)]
 pub(super) struct Script {

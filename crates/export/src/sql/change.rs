@@ -14,9 +14,9 @@ use super::refusal::Stop;
 pub(super) const KEY_LIST_TAIL: &[u8] = b") */;\n";
 
 /// A row's cells by column. `None` where the image lacks the column.
-pub(super) type Cells<'a> = [Option<Cell<'a>>];
+pub(crate) type Cells<'a> = [Option<Cell<'a>>];
 
-pub(super) fn spread<'a>(image: Option<&Image<'a>>, columns: usize, cells: &mut Vec<Option<Cell<'a>>>) {
+pub(crate) fn spread<'a>(image: Option<&Image<'a>>, columns: usize, cells: &mut Vec<Option<Cell<'a>>>) {
     cells.clear();
     cells.resize(columns, None);
     for (index, cell) in image.into_iter().flat_map(Image::cells) {
@@ -26,7 +26,7 @@ pub(super) fn spread<'a>(image: Option<&Image<'a>>, columns: usize, cells: &mut 
 
 /// Writes the statements of one table.
 #[derive(Clone)]
-pub(super) struct TableSql {
+pub(crate) struct TableSql {
     table: Vec<u8>,
     columns: Vec<SqlColumn>,
     key: Option<Vec<usize>>,
@@ -41,7 +41,7 @@ fn separate(first: &mut bool, separator: &[u8], out: &mut Vec<u8>) {
 }
 
 impl TableSql {
-    pub(super) fn new(map: &TableMap, described: &DescribedTable, names: &LastNames) -> Self {
+    pub(crate) fn new(map: &TableMap, described: &DescribedTable, names: &LastNames) -> Self {
         let columns = (names.columns.iter().enumerate()).map(|(index, name)| SqlColumn {
             name: quoted_name(name),
             ..SqlColumn::new(map, described, index)
@@ -50,6 +50,10 @@ impl TableSql {
         let mut all = names.columns.iter().chain([&names.table.schema, &names.table.name]);
         let has_hidden_names = all.any(|name| name.contains(is_control_or_bidi));
         Self { table, columns: columns.collect(), key: described.key.clone(), has_hidden_names }
+    }
+
+    pub(crate) fn name(&self) -> &[u8] {
+        &self.table
     }
 
     /// The columns that SQL may set, each with its index and its cell if the row has one.
@@ -72,7 +76,7 @@ impl TableSql {
             .map(<[usize]>::len)
     }
 
-    pub(super) fn is_whole(&self, row: &Cells) -> bool {
+    pub(crate) fn is_whole(&self, row: &Cells) -> bool {
         self.settable(row).all(|(_, _, cell)| cell.is_some())
     }
 
@@ -81,13 +85,31 @@ impl TableSql {
         self.settable(new).all(|(index, _, cell)| cell.is_none() || old[index].is_some())
     }
 
-    pub(super) fn identifies(&self, row: &Cells) -> bool {
+    pub(crate) fn identifies(&self, row: &Cells) -> bool {
         self.key_in(row).is_some() || self.is_whole(row)
     }
 
     /// `INSERT INTO table (columns) VALUES`
     pub(super) fn write_insert_head(&self, row: &Cells, out: &mut Vec<u8>) {
         out.extend_from_slice(b"INSERT INTO ");
+        self.write_columns(row, out);
+        out.extend_from_slice(b" VALUES ");
+    }
+
+    /// `INSERT /*! INTO table (columns) SELECT values`
+    pub(crate) fn write_insert_select(
+        &self,
+        row: &Cells,
+        variables: &mut Variables,
+        out: &mut Vec<u8>,
+    ) -> Result<(), Stop> {
+        out.extend_from_slice(b"INSERT /*! INTO ");
+        self.write_columns(row, out);
+        out.extend_from_slice(b" SELECT ");
+        self.write_cells(row, variables, out)
+    }
+
+    fn write_columns(&self, row: &Cells, out: &mut Vec<u8>) {
         out.extend_from_slice(&self.table);
         out.extend_from_slice(b" (");
         let mut first = true;
@@ -95,7 +117,7 @@ impl TableSql {
             separate(&mut first, b", ", out);
             out.extend_from_slice(&column.name);
         }
-        out.extend_from_slice(b") VALUES ");
+        out.push(b')');
     }
 
     pub(super) fn write_values(
@@ -105,12 +127,17 @@ impl TableSql {
         out: &mut Vec<u8>,
     ) -> Result<(), Stop> {
         out.push(b'(');
+        self.write_cells(row, variables, out)?;
+        out.push(b')');
+        Ok(())
+    }
+
+    fn write_cells(&self, row: &Cells, variables: &mut Variables, out: &mut Vec<u8>) -> Result<(), Stop> {
         let mut first = true;
         for (_, column, cell) in self.settable(row).filter(|(_, _, cell)| cell.is_some()) {
             separate(&mut first, b", ", out);
             column.write(cell, variables, out)?;
         }
-        out.push(b')');
         Ok(())
     }
 
@@ -181,7 +208,21 @@ impl TableSql {
 
     /// By key; else by every column, and then only one of any equal rows.
     fn write_where(&self, row: &Cells, variables: &mut Variables, out: &mut Vec<u8>) -> Result<(), Stop> {
-        let (key, mut joint): (_, &[u8]) = (self.key_in(row), b" WHERE ");
+        let key = self.key_in(row);
+        self.write_condition(key, row, variables, out)?;
+        out.extend_from_slice(if key.is_some() { b" */" } else { b" LIMIT 1 */" });
+        Ok(())
+    }
+
+    /// ` WHERE …`, by these columns or else by all.
+    pub(crate) fn write_condition(
+        &self,
+        key: Option<&[usize]>,
+        row: &Cells,
+        variables: &mut Variables,
+        out: &mut Vec<u8>,
+    ) -> Result<(), Stop> {
+        let mut joint: &[u8] = b" WHERE ";
         for &index in key.unwrap_or_default() {
             out.extend_from_slice(std::mem::replace(&mut joint, b" AND "));
             let column = &self.columns[index];
@@ -197,7 +238,6 @@ impl TableSql {
             out.extend_from_slice(std::mem::replace(&mut joint, b" AND "));
             column.write_exact_match(cell, variables, out)?;
         }
-        out.extend_from_slice(if key.is_some() { b" */" } else { b" LIMIT 1 */" });
         Ok(())
     }
 }

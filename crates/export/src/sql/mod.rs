@@ -27,11 +27,12 @@ use crate::request::ExportRequest;
 use piece::{Segment, Setting};
 use script::Script;
 
+pub(crate) use change::{Cells, TableSql, spread};
 pub(crate) use column::SqlColumn;
 pub(crate) use committed::{all_committed, committed};
 pub(crate) use plan::Plan;
 pub(crate) use refusal::{Reason, Stop};
-pub(crate) use script::{LAST_LINE, write_comment};
+pub(crate) use script::{LAST_LINE, write_assertion, write_comment};
 pub use task::SqlTask;
 pub(crate) use task::table_refusal;
 

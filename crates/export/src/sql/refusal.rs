@@ -26,6 +26,9 @@ pub(crate) enum Reason {
     FailedStatement(u16),
     UnusableDatabaseName,
     UnreadableContext,
+    UnknownKey { table: String, key: String },
+    RowsNotLogged,
+    LongScript,
 }
 
 fn settling(needs_dump_time: bool) -> &'static str {
@@ -38,6 +41,8 @@ fn settling(needs_dump_time: bool) -> &'static str {
 
 const USE_MYSQLBINLOG: &str =
     "Export a binlog slice and replay it with mysqlbinlog, or leave the transaction out.";
+
+const COPY_FROM_SOURCE: &str = "Compare the table on the replica with the source's, or copy it anew.";
 
 impl Reason {
     fn cause_and_remedy(self, log: &Log) -> (String, &'static str) {
@@ -106,16 +111,27 @@ impl Reason {
                 ("a name in it has a control or bidi character".into(), USE_MYSQLBINLOG)
             }
             Self::UnreadableContext => ("a variable of its statement cannot be read".into(), USE_MYSQLBINLOG),
+            Self::UnknownKey { table, key } => {
+                (format!("the columns of the key {key} of {table} are not known"), settling(false))
+            }
+            Self::RowsNotLogged => ("it does not log all its changes as rows".into(), COPY_FROM_SOURCE),
+            Self::LongScript => ("the script would be over 64 MiB".into(), COPY_FROM_SOURCE),
         }
     }
 
     pub(crate) fn into_error(self, log: &Log, id: usize, undo: bool) -> Error {
+        self.into_error_of(log, id, if undo { "undone" } else { "replayed" })
+    }
+
+    /// `aim` is what the transaction cannot be.
+    pub(crate) fn into_error_of(self, log: &Log, id: usize, aim: &str) -> Error {
         let action = match self {
             Self::UnknownNames { needs_dump_time: true, .. }
             | Self::UnknownType { needs_dump_time: true, .. } => Some(Action::SaySchemaTime),
-            Self::UnknownNames { .. } | Self::UnknownType { .. } | Self::MaybeVersioned { .. } => {
-                Some(Action::AddSchema)
-            }
+            Self::UnknownNames { .. }
+            | Self::UnknownType { .. }
+            | Self::MaybeVersioned { .. }
+            | Self::UnknownKey { .. } => Some(Action::AddSchema),
             Self::UndoOfStatement | Self::UndoOfDdl => Some(Action::ChooseRowChanges),
             _ => None,
         };
@@ -123,7 +139,7 @@ impl Reason {
         let record = log.record(id);
         let subject =
             record.gtid.map_or_else(|| "this transaction".into(), |gtid| format!("transaction {gtid}"));
-        let message = format!("{subject} cannot be {}: {cause}", if undo { "undone" } else { "replayed" });
+        let message = format!("{subject} cannot be {aim}: {cause}");
         Error::new("sqlRefused", message, remedy)
             .with_action(action)
             .at(record.start.offset)

@@ -41,6 +41,11 @@ pub(crate) fn write_comment(text: &str, out: &mut Vec<u8>) {
     _ = writeln!(out, "-- {}", text.replace(is_control_or_bidi, "\u{FFFD}"));
 }
 
+/// SQL has no way to raise an error outside a routine. Setting a mode that does not exist gives one, with this text.
+pub(crate) fn write_assertion(condition: &str, complaint: &str, out: &mut Vec<u8>) {
+    _ = writeln!(out, "SET sql_mode = IF({condition}, @@sql_mode, 'STOPPED: {complaint}');");
+}
+
 impl<'a> Script<'a> {
     pub(super) fn new(log: &'a Log, undo: bool, packet_bytes: Option<usize>, warnings: &[String]) -> Self {
         let mut out = Vec::new();

@@ -5,7 +5,7 @@ use binlogscope_schema::{Dump, DumpMarks, DumpPoint, History, TableRecord};
 use serde::Deserialize;
 use ts_rs::TS;
 
-use super::file_order::sequence_number;
+use crate::file::sequence_number;
 use crate::index::Position;
 use crate::log::Log;
 

@@ -6,6 +6,7 @@ use binlogscope_text::ranking::sort_by;
 use binlogscope_text::{Error, Result};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::file::sequence_number;
 use crate::host::{Host, SourceFile};
 use crate::log::Log;
 use crate::pipeline::InputFile;
@@ -28,12 +29,6 @@ struct Probe {
     previous_gtids: GtidSet,
     /// Its number in its server's sequence: by its last event, else by its name.
     number: Option<u64>,
-}
-
-/// The number at the end of a name such as `binlog.000042` or `binlog.000042.gz`.
-pub(crate) fn sequence_number(name: &str) -> Option<u64> {
-    let is_counter = |part: &&str| part.len() >= 6 && part.bytes().all(|byte| byte.is_ascii_digit());
-    name.rsplit('.').take(2).find(is_counter)?.parse().ok()
 }
 
 /// Files that are left out become problems or notices of `log`.

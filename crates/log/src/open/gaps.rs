@@ -2,8 +2,7 @@
 
 use binlogscope_text::Error;
 
-use super::file_order::sequence_number;
-use crate::file::{Ending, LogFile};
+use crate::file::{Ending, LogFile, sequence_number};
 use crate::index::Selection;
 use crate::log::Log;
 use crate::problem::Problem;

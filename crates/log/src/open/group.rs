@@ -20,6 +20,7 @@ const MICROS: u64 = 1_000_000;
 pub(super) struct OpenGroup {
     record: Record,
     end: Position,
+    in_source: Range<u32>,
     times: Times,
     /// Those of its statements, if it has any.
     databases: Option<Vec<String>>,
@@ -51,6 +52,9 @@ impl OpenGroup {
 
     pub fn add_part(&mut self, part: &Part, file: usize, sources: &[GtidSource], schemas: &[Vec<String>]) {
         let record = &mut self.record;
+        if record.events == 0 {
+            self.in_source.start = part.source_start;
+        }
         record.bytes += part.bytes;
         record.uncompressed_bytes += part.uncompressed_bytes;
         record.payload_bytes = record.payload_bytes.max(part.payload_bytes);
@@ -64,6 +68,7 @@ impl OpenGroup {
         }
         if part.bytes > 0 {
             self.end = Position { file, offset: part.end };
+            self.in_source.end = part.source_end;
         }
         if let Some(facts) = part.gtid {
             let time = facts.time.filter(|&time| time <= LATEST_TIME);
@@ -124,6 +129,9 @@ impl OpenGroup {
         record.duration_micros = if first == 0 { 0 } else { end.saturating_sub(first.into()) * MICROS };
         if record.rows == 0 && !record.flags.has(Flag::Statements) {
             record.flags.remove(Flag::NonTransactional);
+        }
+        if log.files[record.start.file].relay {
+            log.relayed.push((transaction, self.in_source.clone()));
         }
         let databases = self.databases.take().map(|names| log.index.schemas.number_of_union(None, names));
         log.index.push(record, self.end, databases, &self.tables);

@@ -141,6 +141,8 @@ impl Merger {
                 // A relay log has its source's too.
                 if !file.relay || file.server_id == Some(server_id) {
                     ending = Ending::Rotate(next);
+                } else {
+                    file.source_files.push((offset, next));
                 }
             }
             FileFact::Stop => ending = Ending::Stop,

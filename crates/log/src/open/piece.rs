@@ -53,6 +53,9 @@ pub(super) enum Entry {
 pub(super) struct Part {
     pub gtid: Option<GtidFacts>,
     pub end: u64,
+    /// By `end_log_pos`: where the group starts, if its first event is among these, and where the last of them ends.
+    pub source_start: u32,
+    pub source_end: u32,
     pub bytes: u64,
     pub uncompressed_bytes: u64,
     pub payload_bytes: u64,

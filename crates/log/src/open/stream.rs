@@ -75,6 +75,7 @@ impl StreamIndexer {
                 if log.len() >= MOST_KEPT {
                     (log.index, log.ddl, log.xa_steps, log.rolled_back_events) =
                         (Index::default(), vec![], vec![], vec![]);
+                    log.relayed.clear();
                 }
                 return Ok(Effect::Completed(Box::new(transaction)));
             }

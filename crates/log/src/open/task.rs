@@ -206,6 +206,9 @@ impl State {
     #[inline(never)]
     fn other(&mut self, event: &Event) -> Decoded<()> {
         self.part.thread_id = event.group().and_then(|group| group.thread_id);
+        if event.group().is_some_and(|group| group.offset == event.offset) && event.inner_offset.is_none() {
+            self.part.source_start = event.header.end_position.wrapping_sub(event.header.length);
+        }
         match event.data()? {
             EventData::Gtid(gtid) => self.gtid(&gtid),
             EventData::Query(query) if query.kind() != QueryKind::Begin => self.query(event, &query),
@@ -235,7 +238,7 @@ impl State {
         part.times.add(Times { first: seconds, last: seconds, statement_end: 0 });
         if event.inner_offset.is_none() {
             part.bytes += u64::from(length);
-            part.end = event.offset + u64::from(length);
+            (part.end, part.source_end) = (event.offset + u64::from(length), event.header.end_position);
             if kind.is_compressed() {
                 part.flags.add(Flag::Compressed);
             }

@@ -11,7 +11,7 @@ use super::finding::{Finding, FindingCode, Offenders, name_tables};
 /// Each of these rows may cost a replica a scan of the table, whether they come in one transaction or in many.
 const LEAST_ROWS: u64 = 100;
 
-pub(crate) fn finding(log: &Log, selection: &Selection) -> Option<Finding> {
+pub(super) fn finding(log: &Log, selection: &Selection) -> Option<Finding> {
     let is_keyless =
         |map: usize, id| log.catalog.describe(&log.maps[map], id).has_primary_key() == Some(false);
     let (first, last) = (selection.first_from(0)?, selection.last()?);

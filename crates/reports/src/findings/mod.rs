@@ -16,7 +16,6 @@ use binlogscope_text::ranking::sort_rising;
 
 pub use finding::{Finding, FindingCode, Severity};
 pub(crate) use finding::{Offenders, name_tables};
-pub(crate) use keyless::finding as keyless_changes;
 pub(crate) use mass_change::with_values as mass_change_with_values;
 
 fn tables_in(log: &Log, id: usize) -> impl Iterator<Item = String> {

@@ -6,16 +6,12 @@ use binlogscope_text::{
 };
 
 use super::finding::{Finding, FindingCode, Offenders};
+use crate::cached_bytes::{DEFAULT_CACHE_BYTES, cached_bytes};
 
 /// All that a replica's workers can queue, by the default `replica_pending_jobs_size_max`.
 const HUGE_BYTES: u64 = 128 << 20;
 const HUGE_ROWS: u64 = 1_000_000;
 const LONG_SECONDS: u64 = 60;
-
-/// The default `binlog_cache_size`.
-const CACHE_BYTES: u64 = 32 << 10;
-/// The GTID event is written straight to the file, and checksums are added on the way there.
-const GTID_EVENT_BYTES: u64 = 75;
 
 const POSITION_LIMIT: u64 = 1 << 32;
 
@@ -75,7 +71,10 @@ fn long(log: &Log, selection: &Selection) -> Option<Finding> {
 
 fn past_cache(log: &Log, selection: &Selection) -> Option<Finding> {
     let (mut spilled, mut spilled_bytes, bytes) = (Offenders::default(), 0, &log.index.uncompressed_bytes);
-    for id in bytes.at_least(selection, CACHE_BYTES + 1).filter(|&id| cached_bytes(log, id) > CACHE_BYTES) {
+    for id in bytes
+        .at_least(selection, DEFAULT_CACHE_BYTES + 1)
+        .filter(|&id| cached_bytes(log, id) > Some(DEFAULT_CACHE_BYTES))
+    {
         spilled.add(id, bytes.get(id));
         spilled_bytes += bytes.get(id);
     }
@@ -96,15 +95,6 @@ fn past_cache(log: &Log, selection: &Selection) -> Option<Finding> {
         "Unless binlog_cache_size is larger, each went through a temporary file. Compare \
          Binlog_cache_disk_use with Binlog_cache_use, and raise the size if that is common.",
     ))
-}
-
-fn cached_bytes(log: &Log, id: usize) -> u64 {
-    let record = log.record(id);
-    if record.payload_bytes > 0 {
-        return record.payload_bytes;
-    }
-    let checksums = record.events * log.files[record.start.file].format().checksum_bytes() as u64;
-    record.uncompressed_bytes.saturating_sub(GTID_EVENT_BYTES + checksums)
 }
 
 fn past_position_limit(log: &Log, selection: &Selection) -> Option<Finding> {

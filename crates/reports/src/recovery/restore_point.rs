@@ -10,7 +10,7 @@ use ts_rs::TS;
 
 use super::replay::{ReplayUpTo, replay_up_to};
 use super::sequences::{is_mariadb, sequence_of};
-use crate::locate::find;
+use binlogscope_log::find;
 
 #[derive(Debug, Clone, Default, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]

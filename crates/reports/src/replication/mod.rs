@@ -1,6 +1,7 @@
 //! Feeds a log to the replication models, and puts their results into words.
 
 mod batched;
+mod binlog_cache;
 mod groups;
 mod lag;
 mod model;
@@ -11,10 +12,11 @@ mod row_sizes;
 mod steps;
 
 pub use batched::batched_apply;
+pub use binlog_cache::{CacheResult, CacheSettings, binlog_cache};
 pub use groups::{CommitGroups, commit_groups, group_commit};
 pub use lag::{LagRequest, replica_lag};
 pub use model::{ReplicationReport, ReplicationRequest};
-pub use parallel::parallel_apply;
+pub use parallel::*;
 pub use payload::payload_memory;
 pub use pipeline::staged_pipeline;
 pub use steps::StepsTask;

@@ -104,14 +104,45 @@ pub async fn search(log: &Log, host: &impl Host, request: &SearchRequest) -> Res
         };
         searcher.sight(&selection, Goal::Matches, &mut add).await?
     };
-    notices.extend(undecided.map(|(count, _)| format!("Rows are left out: {}.", undecided_clause(count))));
-    notices.extend(unseen(log, filter, &selection)?);
+    notices.extend(left_out(undecided).into_iter().chain(unseen(log, filter, &selection)?));
+    Ok(SearchResult { as_of, notices, ..read_page(&searcher, page).await? })
+}
 
+/// The last changes that the matching rows have had before a transaction.
+pub async fn history_before(
+    log: &Log,
+    host: &impl Host,
+    filter: &Filter,
+    query: &RowQuery,
+    transaction: usize,
+) -> Result<SearchResult> {
+    let (mut selection, searcher) =
+        (log.select(filter)?.as_ref().clone(), Searcher { log, host, filter, query: Some(query) });
+    selection.retain(|id| id <= transaction);
+    let mut notices = fit_query(log, &selection, filter, Some(query), &mut |_, _| Ok(()))?;
+    let history = history::history(&searcher, &selection).await?;
+    let earlier = || history.shown().filter(|sighting| sighting.place.transaction < transaction);
+    let total = earlier().filter(|sighting| sighting.change().is_some()).count() as u64;
+    let mut page = Page::new(total.saturating_sub(DEFAULT_ROWS as u64)..total);
+    earlier().for_each(|sighting| page.add(sighting));
+    notices.extend(left_out(history.undecided).into_iter().chain(unseen(
+        log,
+        &Filter::default(),
+        &selection,
+    )?));
+    Ok(SearchResult { notices, ..read_page(&searcher, page).await? })
+}
+
+fn left_out(undecided: Option<(u64, usize)>) -> Option<String> {
+    undecided.map(|(count, _)| format!("Rows are left out: {}.", undecided_clause(count)))
+}
+
+async fn read_page<H: Host>(searcher: &Searcher<'_, H>, page: Page) -> Result<SearchResult> {
     let contents = searcher.read(page.places.clone()).await?;
     let found = page.places.iter().filter_map(|&place| contents.row(place));
     let (rows, places) = found.map(|(row, place)| (row.clone(), place)).unzip();
-    let (total, breaks) = (page.total, page.into_breaks(log, &contents));
-    Ok(SearchResult { total, rows, places, tables: contents.tables, breaks, as_of, notices })
+    let (total, breaks) = (page.total, page.into_breaks(searcher.log, &contents));
+    Ok(SearchResult { total, rows, places, tables: contents.tables, breaks, ..SearchResult::default() })
 }
 
 /// Keeps the transactions that have a matching row, and says what may be wrong with that. It is for SQL, so it

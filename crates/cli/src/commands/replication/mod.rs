@@ -1,40 +1,32 @@
+mod args;
+mod parallel;
 mod tables;
 
 use std::process::ExitCode;
 
 use binlogscope_engine::registry;
 use binlogscope_log::Filter;
-use binlogscope_reports::replication::{LagRequest, ReplicationReport, ReplicationRequest};
-use binlogscope_simulate::replication::{
-    BatchSettings, GroupSettings, ParallelResult, ParallelSettings, PayloadSettings, PipelineSettings, Trend,
-};
+use binlogscope_reports::replication::{CacheSettings, ReplicationRequest};
+use binlogscope_simulate::replication::{BatchSettings, GroupSettings, PayloadSettings, PipelineSettings};
 use binlogscope_text::{Result, parse_size};
-use serde::Serialize;
 
 use crate::filter::parsed_by;
-use crate::input::{Input, Opened};
+use args::{ApplyCosts, Run};
 
 #[derive(clap::Subcommand)]
 pub enum Model {
     /// Group commit: how many commits share a sync, and what commit rate that allows
     GroupCommit(GroupArgs),
+    /// The source's binlog cache: how many transactions go through a temporary file
+    BinlogCache(CacheArgs),
     /// A replica's parallel apply: whether more workers would help
-    ParallelApply(ParallelArgs),
+    ParallelApply(parallel::Args),
     /// Vitess's VPlayer: whether batching would help an applier catch up
     BatchedApply(BatchArgs),
     /// Vitess's VStreamer: the memory that compressed transactions take in a reader
     PayloadMemory(PayloadArgs),
     /// canal's staged pipeline: which stage limits it, and how much it holds
     StagedPipeline(PipelineArgs),
-}
-
-#[derive(clap::Args)]
-struct Run {
-    /// Print one JSON object
-    #[arg(long)]
-    json: bool,
-    #[command(flatten)]
-    input: Input,
 }
 
 #[derive(clap::Args)]
@@ -50,24 +42,10 @@ pub struct GroupArgs {
 }
 
 #[derive(clap::Args)]
-struct ApplyCosts {
-    /// The time to apply one row
-    #[arg(long, value_name = "MICROS", default_value_t = ParallelSettings::default().row_micros)]
-    row_micros: f64,
-    /// The time to commit, which is mostly one sync to disk
-    #[arg(long, value_name = "MICROS", default_value_t = ParallelSettings::default().fsync_micros)]
-    fsync_micros: f64,
-}
-
-// Nobody who asks about parallel apply means the decoder's threads by --workers.
-#[derive(clap::Args)]
-#[command(mut_arg("workers", |workers| workers.help("The replica's workers [default: 4]")))]
-pub struct ParallelArgs {
-    /// Let workers commit in any order, as with replica_preserve_commit_order=OFF
-    #[arg(long)]
-    any_commit_order: bool,
-    #[command(flatten)]
-    costs: ApplyCosts,
+pub struct CacheArgs {
+    /// binlog_cache_size [default: 32KiB]
+    #[arg(long, value_name = "SIZE", value_parser = parsed_by(parse_size))]
+    cache_size: Option<u64>,
     #[command(flatten)]
     run: Run,
 }
@@ -131,7 +109,8 @@ pub struct PipelineArgs {
 pub async fn run(model: Model) -> Result<ExitCode> {
     match model {
         Model::GroupCommit(args) => group_commit(args).await,
-        Model::ParallelApply(args) => parallel_apply(args).await,
+        Model::BinlogCache(args) => binlog_cache(args).await,
+        Model::ParallelApply(args) => parallel::run(args).await,
         Model::BatchedApply(args) => batched_apply(args).await,
         Model::PayloadMemory(args) => payload_memory(args).await,
         Model::StagedPipeline(args) => staged_pipeline(args).await,
@@ -140,22 +119,6 @@ pub async fn run(model: Model) -> Result<ExitCode> {
 
 fn request<Settings>(filter: &Filter, settings: Settings) -> ReplicationRequest<Settings> {
     ReplicationRequest { filter: filter.clone(), settings }
-}
-
-impl Run {
-    fn print<R: Serialize>(
-        &self,
-        opened: Opened,
-        report: &ReplicationReport<R>,
-        tables: &[String],
-    ) -> Result<ExitCode> {
-        if self.json {
-            opened.host.print_json(report)?;
-        } else {
-            opened.host.print(tables::report(report, tables))?;
-        }
-        opened.finish()
-    }
 }
 
 async fn group_commit(args: GroupArgs) -> Result<ExitCode> {
@@ -167,34 +130,13 @@ async fn group_commit(args: GroupArgs) -> Result<ExitCode> {
     args.run.print(opened, &report, &tables::groups(&report.result))
 }
 
-#[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
-struct ParallelOutput<'a> {
-    #[serde(flatten)]
-    report: &'a ReplicationReport<ParallelResult>,
-    /// Null unless this is a replica's own log.
-    replica_lag: Option<&'a ReplicationReport<Trend>>,
-}
-
-async fn parallel_apply(mut args: ParallelArgs) -> Result<ExitCode> {
-    let mut settings = ParallelSettings::default();
-    settings.workers = args.run.input.workers.take().unwrap_or(settings.workers);
-    settings.preserve_commit_order = !args.any_commit_order;
-    (settings.row_micros, settings.fsync_micros) = (args.costs.row_micros, args.costs.fsync_micros);
+async fn binlog_cache(args: CacheArgs) -> Result<ExitCode> {
+    let settings =
+        args.cache_size.map_or_else(CacheSettings::default, |cache_bytes| CacheSettings { cache_bytes });
     let opened = args.run.input.open_index().await?;
-    let Opened { log, host, filter } = &opened;
-    let report = registry::parallel_apply(log, host, &request(filter, settings)).await?;
-    let lag = registry::replica_lag(log, host, &LagRequest { filter: filter.clone() }).await?;
-    let replica_lag = lag.result.max_transaction.map(|_| &lag);
-    if args.run.json {
-        host.print_json(&ParallelOutput { report: &report, replica_lag })?;
-    } else {
-        if let Some(lag) = replica_lag {
-            host.print(format!("From the log: {}\n\n", lag.answer))?;
-        }
-        host.print(tables::report(&report, &tables::parallel(log, &report.result)))?;
-    }
-    opened.finish()
+    let report =
+        registry::binlog_cache(&opened.log, &opened.host, &request(&opened.filter, settings)).await?;
+    args.run.print(opened, &report, &[tables::cache(&report.result)])
 }
 
 async fn batched_apply(args: BatchArgs) -> Result<ExitCode> {

@@ -1,20 +1,20 @@
 //! The models' results for a terminal.
 
 use binlogscope_log::Log;
-use binlogscope_reports::replication::ReplicationReport;
+use binlogscope_reports::replication::{CacheResult, ReplicaResult, ReplicationReport};
 use binlogscope_simulate::replication::{
     BatchedResult, GroupResult, ParallelResult, PayloadResult, PipelineResult,
 };
 use binlogscope_text::{format_bytes, format_count, format_decimal, format_duration, format_share};
 
-use crate::terminal::{position, table};
+use crate::terminal::{inert, position, table};
 
 pub const BYTES_PER_MEGABYTE: f64 = 1e6;
 const TRANSACTIONS_SHOWN: usize = 5;
 
 pub fn report<R>(report: &ReplicationReport<R>, tables: &[String]) -> String {
-    let assumptions: String = report.assumptions.iter().map(|line| format!("- {line}\n")).collect();
-    let mut sections = vec![format!("{}\n", report.answer)];
+    let assumptions: String = report.assumptions.iter().map(|line| format!("- {}\n", inert(line))).collect();
+    let mut sections = vec![format!("{}\n", inert(&report.answer))];
     sections.extend_from_slice(tables);
     sections.push(format!("Modelled, on these assumptions\n{assumptions}"));
     sections.join("\n")
@@ -44,7 +44,35 @@ pub fn groups(result: &GroupResult) -> Vec<String> {
     listing(&[">Size", groups, ">Share"], sizes).into_iter().chain([scenarios]).collect()
 }
 
-pub fn parallel(log: &Log, result: &ParallelResult) -> Vec<String> {
+pub fn cache(result: &CacheResult) -> String {
+    let rows = result.curve.iter().map(|spill| {
+        let (count, share) =
+            (format_count(spill.transactions), format_share(spill.transactions, result.transactions));
+        vec![format_bytes(spill.cache_bytes), count, share, format_bytes(spill.bytes)]
+    });
+    table(&[">Cache", ">Transactions on disk", ">Share", ">Their size"], rows)
+}
+
+pub fn replica(log: &Log, result: &ReplicaResult) -> Vec<String> {
+    let scanned = result.scanned_tables.iter().map(|scanned| {
+        let least = if scanned.is_size_given { "" } else { "at least " };
+        vec![
+            scanned.table.clone(),
+            format_count(scanned.scans),
+            format!("{least}{}", format_count(scanned.rows)),
+        ]
+    });
+    let mut sections =
+        Vec::from_iter(listing(&["Table without a key", ">Scans", ">Rows (--table-rows)"], scanned));
+    sections.extend(parallel(log, &result.logged));
+    if let Some(write_sets) = &result.write_sets {
+        sections.push(format!("{}\n", write_sets.answer));
+        sections.extend(parallel(log, &write_sets.result));
+    }
+    sections
+}
+
+fn parallel(log: &Log, result: &ParallelResult) -> Vec<String> {
     let curve = result.curve.iter().map(|point| {
         let factor = |gain: f64| format!("{}×", format_decimal(gain));
         vec![
