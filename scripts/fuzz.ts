@@ -9,6 +9,7 @@ import { installCargoFuzz, nativeEnvironment } from "./toolchain.ts";
 const TARGETS = {
   stream: ["-max_len=16384"],
   analysis: ["-max_len=16384"],
+  containers: ["-max_len=16384"],
   values: ["-max_len=512"],
   json: ["-max_len=2048"],
   gtid_set: ["-max_len=512"],
@@ -22,11 +23,15 @@ const LIMITS = ["-rss_limit_mb=1024", "-malloc_limit_mb=256", "-timeout=10"];
 function seed(env: NodeJS.ProcessEnv): void {
   const fixtures = join(ROOT, "tests/fixtures");
   const files = readdirSync(fixtures, { recursive: true, encoding: "utf8" })
-    .filter((name) => /\.(binlog|sql|\d+)$/.test(name))
+    .filter((name) => /\.(binlog|keyring|sql|\d+)$/.test(name))
     .map((name) => join(fixtures, name));
   run("cargo", ["run", "--quiet", "--manifest-path", "fuzz/Cargo.toml", "--example", "seed", ...files], {
     env,
   });
+  const [corpus, logs] = [join(ROOT, "fuzz/corpus/containers"), join(fixtures, "sets/mysql84-xa")];
+  for (const flags of [["--format=pax"], ["--gzip"], []])
+    run("tar", [...flags, "-cf", join(corpus, `seed${flags.join()}.tar`), "-C", logs, "."]);
+  run("python3", ["-m", "zipfile", "-c", join(corpus, "seed.zip"), logs]);
 }
 
 await runScript(() => {

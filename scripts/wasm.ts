@@ -25,7 +25,11 @@ const OPT_LEVELS = {
     "encoding_rs",
     "ethnum",
     "jiff",
+    "rawzip",
     "serde_json",
+    "sha1",
+    "sha2",
+    "tar",
   ],
 };
 const FOR_SIZE = Object.entries(OPT_LEVELS).flatMap(([level, crates]) =>

@@ -84,6 +84,9 @@ fn main() -> io::Result<()> {
     let mut seeds = Seeds::default();
     for path in env::args().skip(1) {
         let bytes = fs::read(&path)?;
+        if path.contains("/encrypted/") {
+            seeds.add("containers", &[&bytes[..bytes.len().min(3000)]]);
+        }
         if path.ends_with(".sql") { seeds.add("schema", &[&bytes]) } else { seeds.add_log(&bytes) }
     }
     for (at, condition) in (0..240).zip(CONDITIONS.iter().cycle()) {

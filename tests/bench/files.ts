@@ -11,7 +11,7 @@ export const BULK_SCHEMA = join(ROOT, "tests/bench/bulk.schema.sql");
 type Workload = (server: MySql) => Promise<Parameters<MySql["record"]>[1]>;
 
 /** 100,000 small transactions from 16 clients. */
-const oltp: Workload = async (server) => {
+export const oltp: Workload = async (server) => {
   const login = [`--mysql-socket=${server.socket}`, "--mysql-user=root", "--mysql-db=shop"];
   const test = ["oltp_write_only", "--tables=8", "--table-size=20000", "--rand-type=uniform"];
   const sysbench = (...args: string[]) =>

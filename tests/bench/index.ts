@@ -14,6 +14,7 @@ import { repair } from "./repair.ts";
 import { figure } from "./report.ts";
 import { scale, tenMillion } from "./scale.ts";
 import { schema } from "./schema.ts";
+import { browsers, encrypted, seeking } from "./sources.ts";
 import { workers } from "./workers.ts";
 import { workload } from "./workload.ts";
 
@@ -33,6 +34,9 @@ const SECTIONS = {
   questions,
   "large-values": largeValues,
   schema,
+  encrypted,
+  seeking,
+  browsers,
 };
 
 function chosenFiles(list: string): FileName[] {

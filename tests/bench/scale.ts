@@ -103,7 +103,7 @@ export const tenMillion: Section = ({ browser, runs }) =>
       row(
         name,
         seconds(median(values)),
-        ...atMost((100 * median(values)) / opened.seconds, 2, "% of opening"),
+        ...atMost((100 * median(values)) / opened.seconds, 0.5, "% of opening"),
       );
     }
     row(

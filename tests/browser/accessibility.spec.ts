@@ -1,6 +1,7 @@
 import { expect } from "@playwright/test";
 import axe from "axe-core";
 import {
+  VIEWS,
   SAMPLE,
   answersOf,
   enter,
@@ -40,7 +41,7 @@ for (const colorScheme of ["light", "dark"]) {
 
     test("in any view", async ({ page }) => {
       await openLog(page, SAMPLE, "#v=1&reorder.memory=65536&minSize=1");
-      for (const name of await page.getByRole("navigation").getByRole("link").allTextContents()) {
+      for (const name of VIEWS) {
         await showView(page, name);
         await check(page, name);
       }

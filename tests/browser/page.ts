@@ -2,9 +2,11 @@ import { readFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { type Locator, type Page, test as base, expect } from "@playwright/test";
 import { ROOT } from "../../scripts/programs.ts";
+import { QUESTIONS, VIEW_NAMES } from "../../web/app/shell/views.ts";
 import type { Answers } from "../record/answers.ts";
 import { type Site, serveSite } from "./site.ts";
 
+export const VIEWS = Object.values(VIEW_NAMES);
 export const SAMPLE = join(ROOT, "web/app/sample.binlog");
 
 export function fixture(name: string): string {
@@ -77,6 +79,9 @@ export async function settle(page: Page): Promise<void> {
 }
 
 export async function showView(page: Page, name: string): Promise<void> {
+  const question = QUESTIONS.findIndex(({ views }) => views.some((view) => VIEW_NAMES[view] === name));
+  const tab = page.getByRole("navigation", { name: "Questions" }).getByRole("link").nth(question);
+  if ((await tab.getAttribute("aria-current")) === null) await tab.click();
   await page.getByRole("navigation", { name: "Views" }).getByRole("link", { name }).click();
   await expect(page.getByRole("main", { name })).toBeVisible();
   await settle(page);

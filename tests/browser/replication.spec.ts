@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import { expect } from "@playwright/test";
 import {
   SAMPLE,
@@ -9,6 +10,7 @@ import {
   fixture,
   openLog,
   panel,
+  saved,
   settle,
   showView,
   test,

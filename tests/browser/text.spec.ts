@@ -1,7 +1,7 @@
 import { pathToFileURL } from "node:url";
 import { expect } from "@playwright/test";
 import { readFileSync } from "node:fs";
-import { card, fixture, goTo, answersOf, openLog, panel, saved, showView, test } from "./page.ts";
+import { card, fixture, goTo, answersOf, openLog, panel, saved, showView, test, VIEWS } from "./page.ts";
 
 const TABLE = "<b>db</b>.<img src=x onerror=alert(1)>";
 const FILE = {
@@ -20,7 +20,7 @@ test("markup, quotes, formulas and escapes in a log stay text in every view and 
   await expect(page.getByRole("heading", { level: 1 })).toHaveText(FILE.name);
   await expect(card(page, "Busiest tables")).toContainText(TABLE);
   await expect(card(page, "Findings")).toContainText("<u>gone</u>");
-  for (const name of await page.getByRole("navigation").getByRole("link").allTextContents()) {
+  for (const name of VIEWS) {
     await showView(page, name);
     await expect(injected(page)).toHaveCount(0);
   }

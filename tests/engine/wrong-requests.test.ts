@@ -24,6 +24,7 @@ const filter = {
   size: { metric: "rows", min: 1, max: 1000 },
   serverId: 1,
   transaction: 42,
+  fromTransaction: 1,
 };
 const page = { start: 0, count: 5 };
 const order = { sort: "bytes", descending: true };
@@ -75,6 +76,13 @@ const activity = {
   sizes: amounts,
 };
 const costs = { rowMicros: 0.5, fsyncMicros: 0.5 };
+const replica = {
+  filter,
+  settings: { ...costs, workers: 2, preserveCommitOrder: false },
+  tableRows: [{ table: "product_views", rows: 9 }],
+  scanRowMicros: 0.5,
+  writeSets: true,
+};
 const options = { signal: new AbortController().signal, onProgress: () => undefined };
 const streamOptions = { ...options, reuseBuffers: false };
 const bytes = readFileSync(SAMPLE).subarray(0, 2000);
@@ -108,7 +116,10 @@ const METHODS = {
   reorderTrace: [readFileSync(fixturePath("reorder-many-subs.jsonl")), buffer, options],
   exportTrace: [reordered, streamOptions],
   groupCommit: [{ filter, settings: { fsyncMicros: 0.5, gapMicros: 10 } }, options],
-  parallelApply: [{ filter, settings: { ...costs, workers: 2, preserveCommitOrder: false } }, options],
+  binlogCache: [{ filter, settings: { cacheBytes: 8192 } }, options],
+  parallelApply: [replica, options],
+  fitReplica: [replica, options],
+  explainError: [{ text: `Worker 1 failed executing transaction '${gtid}'` }, options],
   batchedApply: [
     {
       filter,
@@ -148,6 +159,10 @@ const METHODS = {
   compareEngine: [{ executed: gtid }],
   restorePoint: [{ before: gtid }],
   setSchema: [Buffer.from("CREATE TABLE shop.other (id INT);"), { ...options, schemaTime: "before" }],
+  extend: [[], options],
+  mapDatabase: ["shop", "shop"],
+  schemaFit: [],
+  databases: [],
   parseSize: ["1M"],
   parseTime: ["2024-02-29"],
   fileEnds: [],
@@ -219,7 +234,7 @@ async function refusalOf(call, given) {
 
 test("every call is among those tried", () => {
   const methods = Object.getOwnPropertyNames(Object.getPrototypeOf(log));
-  expect(methods.filter((name) => !Object.hasOwn(METHODS, name))).toEqual(["constructor", "close"]);
+  expect(methods.filter((name) => !Object.hasOwn(METHODS, name))).toEqual(["constructor", "follow", "close"]);
 });
 
 describe.each(CALLS)("%s", (name, call, sound) => {
@@ -239,6 +254,8 @@ describe.each(CALLS)("%s", (name, call, sound) => {
 
 test.each([
   ["the request", () => log.export()],
+  ["interval", () => log.follow({ interval: 1 }).next()],
+  ["intervalMillis", () => log.follow({ intervalMillis: "1" }).next()],
   ["executed", () => log.compareEngine({})],
   ["before", () => log.restorePoint({})],
   ["target", () => log.locate({})],

@@ -9,6 +9,7 @@ const LAYERS = [
   ["encoding", "sql"],
   ["decode", "simulate"],
   ["text", "schema"],
+  ["encryption"],
   ["log"],
   ["rows"],
   ["records"],

@@ -159,3 +159,19 @@ export async function recordMarkup(): Promise<void> {
     }),
   );
 }
+
+/** More tables than the page lists at once. */
+export async function recordManyTables(): Promise<void> {
+  const each = (write: (table: string) => string) =>
+    Array.from({ length: 150 }, (_, at) => write(`shop.t${at}`)).join("");
+  await withMySql("mysql84", [], async (server) => {
+    await server.sql(
+      `CREATE DATABASE shop; ${each((table) => `CREATE TABLE ${table} (id INT PRIMARY KEY);`)}`,
+    );
+    await recordFixture(
+      server,
+      "mysql84-many-tables",
+      `BEGIN; ${each((table) => `INSERT INTO ${table} VALUES (1);`)} COMMIT`,
+    );
+  });
+}

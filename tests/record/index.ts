@@ -5,6 +5,7 @@ import { FINDINGS_RECORDINGS } from "./findings.ts";
 import {
   recordCompression,
   recordGtidKinds,
+  recordManyTables,
   recordMarkup,
   recordOrdinaryFiles,
   recordStatementFormats,
@@ -27,6 +28,7 @@ const RECORDINGS = {
   files: recordOrdinaryFiles,
   compression: recordCompression,
   markup: recordMarkup,
+  "many-tables": recordManyTables,
   pitfalls: recordPitfalls,
   search: recordSearch,
   causes: recordCauses,

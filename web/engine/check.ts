@@ -63,6 +63,12 @@ const OPTIONS = {
     `a whole number from 1 to ${String(MAX_WORKERS)}`,
   ],
   schema: [(value) => value !== null, "the dump"],
+  keyring: [(value) => value !== null, "the key file"],
+  intervalMillis: [
+    (value) => typeof value === "number" && value >= 1 && value <= 2 ** 31 - 1,
+    "a number of milliseconds from 1 on",
+  ],
+  keyringPassphrase: ofKind("a string, bytes or a Blob", "String", "Uint8Array", "Blob", "File"),
   schemaTime: [(value) => value === "before" || value === "after", "before or after"],
   events: FLAG,
   rows: FLAG,

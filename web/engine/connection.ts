@@ -4,7 +4,7 @@ import { type Assets, loadWasm } from "./assets.ts";
 import { BinlogError, deathOf, failure, messageOf, readFailure } from "./error.ts";
 import type { Bytes, Command, FileHandle, FromEngine, Progress, ToEngine } from "./messages.ts";
 import { Queue } from "./queue.ts";
-import { readSlice, sendable } from "./sources.ts";
+import { readFile, sendable } from "./sources.ts";
 import { coreCount, startThread, type Thread } from "./thread.ts";
 
 export interface CallOptions {
@@ -48,6 +48,10 @@ export class Connection {
 
   get isAlive(): boolean {
     return this.ended === undefined;
+  }
+
+  get isIdle(): boolean {
+    return this.pending.size === 0;
   }
 
   private start(port?: MessagePort): Promise<Thread> {
@@ -158,7 +162,7 @@ export class Connection {
         return call?.onOutput?.(message.bytes);
       case "read": {
         const { id, file, offset, length } = message;
-        readSlice(call?.files[file]?.blob ?? new Blob(), offset, length).then(
+        readFile(call?.files[file], offset, length).then(
           (bytes) => this.send({ type: "bytes", id, bytes }, [bytes.buffer]),
           (thrown: unknown) => this.send({ type: "bytes", id, bytes: readFailure(thrown) }),
         );

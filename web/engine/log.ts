@@ -1,8 +1,10 @@
 import { loadWasm } from "./assets.ts";
 import { asJson, checkOptions, refuse } from "./check.ts";
 import type { Call, CallOptions, Connection, StreamOptions } from "./connection.ts";
+import { BinlogError, failure } from "./error.ts";
 import type { Requests } from "./generated/registry.ts";
 import type { FileHandle } from "./messages.ts";
+import { type Gain, grown, merged, sleep } from "./growth.ts";
 import { parseLines } from "./lines.ts";
 import { defaultParquetWasmUrl, type ParquetFile, parquetFileOf, type ParquetOptions } from "./parquet.ts";
 import type { RowChange } from "./row-change.ts";
@@ -16,10 +18,17 @@ export interface SchemaOptions extends CallOptions {
   schemaTime?: T.SchemaTime;
 }
 
+export interface FollowOptions {
+  /** Aborting ends the loop with the signal's reason. */
+  signal?: AbortSignal;
+  /** How often the files are looked at; 250 unless given. */
+  intervalMillis?: number;
+}
+
 /** An opened log. Calls run in a worker, side by side. */
 export class Log {
   readonly #connection: Connection;
-  readonly #files: FileHandle[];
+  #files: FileHandle[];
   readonly #workers: number | undefined;
 
   /** @internal */
@@ -64,13 +73,17 @@ export class Log {
       return new ReadableStream({ start: (controller) => controller.error(refusal) });
     }
     const cancelled = new AbortController();
-    const signal = AbortSignal.any([cancelled.signal, ...(call.signal ? [call.signal] : [])]);
-    const pieces = this.#connection.output({ ...call, signal });
+    // AbortSignal.any would need Node 20.3.
+    const abort = () => cancelled.abort(call.signal?.reason);
+    if (call.signal?.aborted) abort();
+    call.signal?.addEventListener("abort", abort, { signal: cancelled.signal });
+    const pieces = this.#connection.output({ ...call, signal: cancelled.signal });
     const source: UnderlyingDefaultSource<Uint8Array<ArrayBuffer>> = {
       async pull(controller) {
         const piece = await pieces.next();
-        if (piece.done) controller.close();
-        else controller.enqueue(piece.value);
+        if (!piece.done) return controller.enqueue(piece.value);
+        call.signal?.removeEventListener("abort", abort);
+        controller.close();
       },
       cancel: () => cancelled.abort(),
     };
@@ -127,6 +140,11 @@ export class Log {
   /** The distribution of transaction sizes. */
   sizes(request: T.SizesRequest = {}): Promise<T.Sizes> {
     return this.#ask("sizes", request);
+  }
+
+  /** The databases of the log's rows and statements. */
+  databases(): Promise<string[]> {
+    return this.#ask("databases", null);
   }
 
   /** One page of the DDL statements. */
@@ -344,6 +362,81 @@ export class Log {
     const { schemaTime, signal, onProgress } = options;
     const [command, files] = [{ type: "setSchema", schemaTime } as const, await resolveDumps(schema)];
     await this.#connection.call({ command, files, workers: this.#workers, signal, onProgress });
+  }
+
+  /** How many of the log's tables the dumps have, and which of their databases may be meant for the others. */
+  schemaFit(): Promise<T.SchemaFit> {
+    return this.#ask("schema_fit", null);
+  }
+
+  /** Takes the dumps' database `from` as the log's `to`, until `setSchema`. It cancels calls as that does. */
+  async mapDatabase(from: string, to: string): Promise<void> {
+    for (const name of [from, to] as unknown[])
+      if (typeof name !== "string") refuse("a database", name, "a string");
+    await this.#connection.call({
+      command: { type: "mapDatabase", from, to },
+      files: [],
+      workers: this.#workers,
+    });
+  }
+
+  /**
+   * Reads what the log has gained: in these newer copies or next files or, with none, in the paths and handles that
+   * it was opened from. Ids stay as they are. Calls that are still running reject with `cancelled`.
+   */
+  async extend(sources: OneOrMany<Source> = [], options: CallOptions = {}): Promise<Gain> {
+    checkOptions(options, ["signal", "onProgress"]);
+    const given = await resolveFiles(sources);
+    return this.#extend(given.length > 0 ? merged(this.#files, given) : await grown(this.#files), options);
+  }
+
+  async #extend(files: FileHandle[], { signal, onProgress }: CallOptions): Promise<Gain> {
+    const before = this.#files;
+    this.#files = files;
+    try {
+      const call = {
+        command: { type: "extend" } as const,
+        files,
+        workers: this.#workers,
+        signal,
+        onProgress,
+      };
+      const [fromTransaction, end] = (await this.#connection.call(call)) as [number, number];
+      return { fromTransaction, transactions: end - fromTransaction };
+    } catch (error) {
+      const tookNothing = error instanceof BinlogError && error.code === "cannotExtend";
+      if (!signal?.aborted) this.#files = tookNothing ? before : [...before, ...files.slice(before.length)];
+      throw error;
+    }
+  }
+
+  /**
+   * Gives the transactions that the log has, and then each stretch that it gains, also in the files that its server
+   * goes on with. It needs paths or handles. The log grows only while no other call runs, so none is cancelled.
+   */
+  async *follow(options: FollowOptions = {}): AsyncGenerator<Gain, void, undefined> {
+    checkOptions(options, ["signal", "intervalMillis"]);
+    const { signal, intervalMillis = 250 } = options;
+    if (!Number.isFinite(intervalMillis) || intervalMillis < 0)
+      refuse("intervalMillis", intervalMillis, "a number from 0");
+    if (!this.#files.some(({ role, path, handle }) => !role && (path ?? handle)))
+      throw new BinlogError(
+        failure("badRequest", "a File or bytes cannot grow", "Open a path or a handle, or call extend."),
+      );
+    let known = (await this.list({ count: 0 })).total;
+    yield { fromTransaction: 0, transactions: known };
+    for (let spent = 0; ;) {
+      // A transaction that is still being written is read again each time.
+      await sleep(Math.max(intervalMillis, spent), signal);
+      signal?.throwIfAborted();
+      const files = await grown(this.#files);
+      if (!this.#connection.isIdle) continue;
+      const started = performance.now();
+      const { fromTransaction, transactions } = await this.#extend(files, {});
+      const growth = { fromTransaction: known, transactions: fromTransaction + transactions - known };
+      [known, spent] = [fromTransaction + transactions, transactions > 0 ? 0 : performance.now() - started];
+      if (growth.transactions > 0) yield growth;
+    }
   }
 
   /** Where the time of opening went, and the bytes of wasm memory that all workers have needed so far. */

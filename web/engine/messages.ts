@@ -10,10 +10,14 @@ export interface FileHandle {
   name: string;
   bytes: number;
   incidental: boolean;
-  /** Whether it is a schema dump, and no log. */
-  dump?: boolean;
+  /** What it is given as, if not as a log. */
+  role?: "dump" | "keyring" | "passphrase";
   blob?: Blob;
   path?: string;
+  /** These stay with the caller, who reads from the handle once the file has changed and its Blob is void. */
+  handle?: FileSystemFileHandle;
+  folder?: FileSystemDirectoryHandle;
+  hasHandle?: boolean;
 }
 
 export interface Progress {
@@ -26,6 +30,8 @@ export interface Progress {
 
 export type Command =
   | { type: "open" | "setSchema"; schemaTime: SchemaTime | undefined }
+  | { type: "extend" }
+  | { type: "mapDatabase"; from: string; to: string }
   | { type: "ask"; name: keyof Requests; json: string; parquetWasm?: WebAssembly.Module };
 
 export interface CallMessage {

@@ -1,11 +1,13 @@
 /** Node's own modules, loaded so that no bundler for the browser tries to resolve them. */
 
+import type * as plainFs from "node:fs";
 import type * as fs from "node:fs/promises";
 import type * as os from "node:os";
 import type * as path from "node:path";
 import type * as threads from "node:worker_threads";
 
 interface Modules {
+  fs: typeof plainFs;
   "fs/promises": typeof fs;
   os: typeof os;
   path: typeof path;

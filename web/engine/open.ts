@@ -2,7 +2,14 @@ import type { Assets } from "./assets.ts";
 import { checkOptions } from "./check.ts";
 import { Connection } from "./connection.ts";
 import { Log, type SchemaOptions } from "./log.ts";
-import { type OneOrMany, resolveDumps, resolveFiles, type Schema, type Source } from "./sources.ts";
+import {
+  type OneOrMany,
+  resolveDumps,
+  resolveFiles,
+  resolveKeys,
+  type Schema,
+  type Source,
+} from "./sources.ts";
 import { coreCount } from "./thread.ts";
 
 /** Each costs memory while it waits, and more are started when a log needs them. */
@@ -11,12 +18,26 @@ const MOST_WARM_HELPERS = 4;
 export interface OpenOptions extends Assets, SchemaOptions {
   /** The output of `mysqldump --no-data`, or mydumper's files, for column names and keys. */
   schema?: OneOrMany<Schema>;
+  /** The server's key files, for encrypted logs. One that is among the logs is found too. */
+  keyring?: OneOrMany<Source>;
+  /** Of MariaDB's key file: the passphrase itself, or the bytes of a file with it. */
+  keyringPassphrase?: string | Uint8Array | Blob;
   /** How many workers decode. By default up to one per core and at most 8, as far as the log is worth it. */
   workers?: number;
 }
 
 const checkOpenOptions = (options: unknown) =>
-  checkOptions(options, ["schema", "schemaTime", "workers", "signal", "onProgress", "wasmUrl", "workerUrl"]);
+  checkOptions(options, [
+    "schema",
+    "schemaTime",
+    "keyring",
+    "keyringPassphrase",
+    "workers",
+    "signal",
+    "onProgress",
+    "wasmUrl",
+    "workerUrl",
+  ]);
 
 let warm: { connection: Connection; assets: Assets } | undefined;
 
@@ -47,14 +68,18 @@ function connect(assets: Assets): Connection {
 export async function open(sources: OneOrMany<Source>, options: OpenOptions = {}): Promise<Log> {
   checkOpenOptions(options);
   const { signal, onProgress, workers, schema = [], schemaTime } = options;
-  const [files, dumps] = await Promise.all([resolveFiles(sources), resolveDumps(schema)]);
+  const given = await Promise.all([
+    resolveFiles(sources),
+    resolveDumps(schema),
+    resolveKeys(options.keyring, options.keyringPassphrase),
+  ]);
+  const files = given.flat();
   signal?.throwIfAborted();
   const connection = connect(options);
   try {
-    const isEmptyList = files.length === 0 && typeof sources !== "string";
+    const isEmptyList = given[0].length === 0 && typeof sources !== "string";
     const command = { type: "open", schemaTime } as const;
-    if (!isEmptyList)
-      await connection.call({ command, files: [...files, ...dumps], workers, signal, onProgress });
+    if (!isEmptyList) await connection.call({ command, files, workers, signal, onProgress });
     return new Log(connection, files, workers);
   } catch (error) {
     await connection.end();

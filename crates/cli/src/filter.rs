@@ -48,13 +48,13 @@ fn gtid_set(text: &str) -> Result<String, String> {
 pub struct FilterArgs {
     /// Only the transaction with this GTID or at this position (OFFSET or FILE:OFFSET)
     #[arg(long, value_name = "GTID|POSITION")]
-    at: Option<String>,
+    pub at: Option<String>,
     /// Transactions that start at or after this offset of the first file
     #[arg(long, value_name = "OFFSET", value_parser = parsed_by(parse_count))]
     start_position: Option<u64>,
     /// Transactions that start before this offset of the last file
     #[arg(long, value_name = "OFFSET", value_parser = parsed_by(parse_count))]
-    stop_position: Option<u64>,
+    pub stop_position: Option<u64>,
     /// Committed at or after this time; in --time-zone unless it has an offset
     #[arg(long, value_name = "TIME")]
     start_datetime: Option<String>,
@@ -127,6 +127,7 @@ impl FilterArgs {
             operations: listed(&self.operation),
             size: size.min.or(size.max).map(|_| size),
             transaction: self.at.as_deref().map(|target| find(log, target)).transpose()?,
+            from_transaction: None,
         })
     }
 }

@@ -3,6 +3,7 @@
 mod commands;
 mod filter;
 mod findings;
+mod follow;
 mod host;
 mod input;
 mod parquet_folder;
@@ -17,7 +18,8 @@ use binlogscope_text::{Error, Result, set_time_zone};
 use clap::{Parser, Subcommand};
 
 use commands::{
-    explain, recovery, reorder, repair, replication, rows, slice, sql, summary, transactions, workload,
+    decrypt, explain, recovery, reorder, repair, replication, rows, slice, sql, summary, transactions,
+    workload,
 };
 
 /// See what a MySQL or MariaDB binary log holds, and what it does downstream.
@@ -50,6 +52,8 @@ enum Command {
     Sql(sql::Args),
     /// Write a binlog that holds only the chosen transactions
     Slice(slice::Args),
+    /// Write a plain copy of an encrypted log, which mysqlbinlog can read
+    Decrypt(input::Input),
     /// Go from a replica's or a CDC reader's error to the failing rows, and to SQL that lets a replica go on
     Explain(explain::Args),
     /// Show where the log can be cut, what to replay, and which XA transactions are in doubt
@@ -76,6 +80,7 @@ async fn run(command: Command) -> Result<ExitCode, Error> {
         Command::Repair(args) => repair::run(args).await,
         Command::Sql(args) => sql::run(args).await,
         Command::Slice(args) => slice::run(args).await,
+        Command::Decrypt(input) => decrypt::run(input).await,
         Command::Explain(args) => explain::run(args).await,
         Command::Recovery(args) => recovery::run(args).await,
         Command::Simulate(Model::Reorder(args)) => reorder::run(*args).await,
@@ -88,7 +93,7 @@ fn main() -> ExitCode {
     let Cli { command, time_zone } = Cli::parse();
     time_zone.into_iter().for_each(|(zone, name)| set_time_zone(zone, name));
     pollster::block_on(run(command)).unwrap_or_else(|error| {
-        // The reader of the output has gone, as `head` does.
+        // The reader of the output has gone, as `head` does, or a signal has ended `--follow`.
         if error.code == Error::CANCELLED {
             return ExitCode::SUCCESS;
         }

@@ -1,5 +1,7 @@
 //! Text for a terminal.
 
+use std::cell::RefCell;
+use std::collections::HashSet;
 use std::fmt::Write as _;
 use std::io::Write as _;
 
@@ -55,15 +57,16 @@ pub fn complain(label: &str, error: &Error) {
         Some(Action::AddSchema) => " The flag is --schema.",
         Some(Action::SaySchemaTime) => " The flag is --schema-time before, or after.",
         Some(Action::ChooseRowChanges) => " The flag is --operation insert,update,delete.",
+        Some(Action::AddKeyring) => " The flag is --keyring.",
+        Some(Action::AddPassphrase) => " The flag is --keyring-passphrase-file.",
         None => "",
     };
-    // There is nowhere left to tell of a failure to write here.
-    let _ = writeln!(
-        std::io::stderr(),
-        "{label}: {}\n  {}{flag}",
+    tell(format!(
+        "{label}: {}
+  {}{flag}",
         inert(&error.to_string()),
         inert(&error.remedy)
-    );
+    ));
 }
 
 pub fn warn(sentence: &str) {
@@ -72,7 +75,16 @@ pub fn warn(sentence: &str) {
 
 /// Writes a line to standard error.
 pub fn say(sentence: &str) {
-    let _ = writeln!(std::io::stderr(), "{}", inert(sentence));
+    tell(inert(sentence));
+}
+
+/// Says each thing once, however often a growing log is looked at.
+fn tell(text: String) {
+    thread_local!(static TOLD: RefCell<HashSet<String>> = RefCell::default());
+    if TOLD.with_borrow_mut(|told| told.insert(text.clone())) {
+        // There is nowhere left to tell of a failure to write here.
+        let _ = writeln!(std::io::stderr(), "{text}");
+    }
 }
 
 pub fn complain_of(label: &str, problem: &Problem) {

@@ -77,6 +77,8 @@ requests! {
     ddl(ddl::DdlRequest) -> ddl::DdlPage = ddl::ddl_page(log, input);
     events(events::EventsRequest) -> events::EventPage = events::events(log, host, input).await;
     event(events::EventRequest) -> events::EventDetail = events::event(log, host, input).await;
+    databases(()) -> Vec<String> = Ok(log.databases());
+    schema_fit(()) -> schema_fit::SchemaFit = Ok(schema_fit::schema_fit(log));
     profile(()) -> Profile = Ok(log.profile);
 
     workload(Filter) -> workload::Workload = workload::workload(log, host, input).await, workload::WorkloadTask;

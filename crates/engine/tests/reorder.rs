@@ -233,6 +233,7 @@ fn a_verdict_says_what_was_left_out() {
 
 #[test]
 fn what_is_streamed_at_commit_is_not_said_to_be_streamed_before_it() {
-    let report = Opened::new(SAMPLE).simulate(&request(json!({ "memory": 44 << 20, "streaming": true })));
+    let report = Opened::new("../release/sample.binlog")
+        .simulate(&request(json!({ "memory": 44 << 20, "streaming": true })));
     assert!(report.answer.contains(": 44 MiB before commit and "), "{}", report.answer);
 }

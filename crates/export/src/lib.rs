@@ -24,6 +24,7 @@ pub use mysqlbinlog::mysqlbinlog_command;
 pub use parquet::{ParquetRequest, write_batches};
 pub use repair::*;
 pub use request::{ExportFormat, ExportReport, ExportRequest};
+pub use slice::write_plain_copy;
 pub use sql::SqlTask;
 pub use stopped::{ExplainRequest, Explanation, explain_error};
 
@@ -32,7 +33,7 @@ pub async fn export(log: &Log, host: &impl Host, request: &ExportRequest) -> Res
     use ExportFormat as F;
     let filter = &request.filter;
     if let Some(counting) = request.counting() {
-        return Ok(ExportReport { warnings: counts::write(log, host, &counting, request.format).await? });
+        return Ok(ExportReport::of(log, counts::write(log, host, &counting, request.format).await?));
     }
     let warnings = match request.format {
         F::RowsJson | F::RowsCsv | F::RowsText => rows::write(log, host, request).await?,
@@ -43,7 +44,7 @@ pub async fn export(log: &Log, host: &impl Host, request: &ExportRequest) -> Res
             Vec::new()
         }
     };
-    Ok(ExportReport { warnings })
+    Ok(ExportReport::of(log, warnings))
 }
 
 /// Refuses and warns as [`export`] would, but writes nothing. It lets a page ask before it opens a download.
@@ -51,15 +52,19 @@ pub async fn check_export(log: &Log, host: &impl Host, request: &ExportRequest) 
     use ExportFormat as F;
     let selection = log.select(&request.filter)?;
     if let Some(counting) = request.counting() {
-        return Ok(ExportReport { warnings: count_groups(log, host, &counting, true).await?.notices });
+        return Ok(ExportReport::of(log, count_groups(log, host, &counting, true).await?.notices));
     }
     let warnings = match request.format {
         F::RowsJson | F::RowsCsv | F::RowsText => rows::prepare(log, request, &selection)?.1,
-        F::ReplaySql | F::UndoSql => sql::Plan::new(log, host, request).await?.warnings,
+        F::ReplaySql | F::UndoSql => {
+            let plan = sql::Plan::new(log, host, request).await?;
+            let rows = Some(plan.row_changes(log, host).await?);
+            return Ok(ExportReport { rows, ..ExportReport::of(log, plan.warnings) });
+        }
         F::Binlog => {
             slice::warnings(log, host, &request.filter, &slice::chosen(log, &request.filter)?).await?
         }
         F::TransactionsJson | F::TransactionsCsv | F::TablesJson | F::TablesCsv => Vec::new(),
     };
-    Ok(ExportReport { warnings })
+    Ok(ExportReport::of(log, warnings))
 }

@@ -35,6 +35,7 @@ impl Entry for Transaction {
         "user",
         "statement",
         "description",
+        "number",
     ];
 
     fn fields(&self) -> Vec<String> {
@@ -58,6 +59,7 @@ impl Entry for Transaction {
         fields.extend(
             [&self.user, &self.statement, &self.description].map(|text| text.clone().unwrap_or_default()),
         );
+        fields.push(self.number.to_string());
         fields
     }
 }

@@ -45,8 +45,8 @@ fn gtid_option(log: &Log, selection: &Selection, span: RangeInclusive<usize>) ->
 fn command(log: &Log, ids: RangeInclusive<usize>, option: Option<String>) -> Result<String> {
     let (start, end) = (log.record(*ids.start()).start, log.end(*ids.end()));
     let files = &log.files[start.file..=end.file];
-    if files.iter().any(|file| file.wrapper.is_some()) {
-        return Err(no_command("it cannot read a compressed file"));
+    if files.iter().any(|file| !file.stack.is_plain()) {
+        return Err(no_command("it cannot read a compressed, archived or encrypted file"));
     }
     if files.iter().any(|file| file.path_or_name().contains(is_control_or_bidi)) {
         return Err(no_command("a file's name has a control character"));

@@ -78,5 +78,5 @@ pub async fn write_batches(log: &Log, host: &impl Host, request: &ParquetRequest
         run_name(log, request),
     );
     Pipeline::new(log, host, &selection, task).write_all().await?;
-    Ok(ExportReport { warnings })
+    Ok(ExportReport::of(log, warnings))
 }

@@ -1,4 +1,4 @@
-use binlogscope_log::{Bound, Filter, Request};
+use binlogscope_log::{Bound, Filter, Log, Request};
 use binlogscope_rows::{CountRequest, Projection, RowQuery, RowSearch};
 use binlogscope_text::{Error, Result};
 use serde::{Deserialize, Serialize};
@@ -109,4 +109,15 @@ impl Request for ExportRequest {
 pub struct ExportReport {
     /// Sentences. They hold names from the log.
     pub warnings: Vec<String>,
+    /// From a check of SQL: how many row changes the script has. Work that was rolled back is not among them.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub rows: Option<u64>,
+}
+
+impl ExportReport {
+    pub(crate) fn of(log: &Log, mut warnings: Vec<String>) -> Self {
+        warnings.extend(log.plain_export_warning());
+        Self { warnings, rows: None }
+    }
 }

@@ -74,6 +74,20 @@ pub(crate) async fn write(log: &Log, host: &impl Host, filter: &Filter) -> Resul
     Ok(warnings)
 }
 
+/// Writes a log's one file as it is, without its compression or encryption.
+pub async fn write_plain_copy(log: &Log, host: &impl Host) -> Result<()> {
+    let [file] = &log.files[..] else {
+        return Err(Error::bad_request("a copy is of one file", "Give only that."));
+    };
+    let (mut source, mut bytes) = (log.source(0), Vec::new());
+    for offset in (0..file.bytes).step_by(host.chunk_bytes()) {
+        source.read(host, offset, host.chunk_bytes(), &mut bytes).await?;
+        host.write(&bytes).await?;
+        host.progress(offset, file.bytes).await?;
+    }
+    Ok(())
+}
+
 fn changed(log: &Log, at: Position) -> Error {
     Error::file_changed().at(at.offset).in_file(&log.files[at.file].name)
 }

@@ -1,17 +1,23 @@
 use binlogscope_decode::{Format, Gtid, GtidSet};
+use binlogscope_text::{counted, format_bytes};
 
 use crate::index::Position;
-use crate::source::Wrapper;
+use crate::source::{Stack, Wrapper};
 
 /// One file of a log.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Default)]
 pub struct LogFile {
     pub name: String,
-    /// Where a shell finds it, if that is known.
+    /// Where a shell finds it or its archive, if that is known.
     pub path: Option<String>,
-    /// Its place in [`Host::files`](crate::Host::files).
-    pub source: usize,
-    pub wrapper: Option<Wrapper>,
+    pub stack: Stack,
+    pub member: Option<Member>,
+    /// Its length as it is stored; unknown for a pipe.
+    pub(crate) stored_bytes: Option<u64>,
+    /// Its server's id and the second of its creation, which a newer copy of it has too.
+    pub(crate) birth: Option<(u32, u32)>,
+    /// Whether a transaction that the file before leaves open may go on in this one.
+    pub(crate) follows_on: bool,
     /// Its length, unwrapped.
     pub bytes: u64,
     /// Of the server whose transactions it holds: for a relay log, the source.
@@ -35,7 +41,20 @@ pub struct LogFile {
 
 impl LogFile {
     pub fn path_or_name(&self) -> &str {
-        self.path.as_ref().unwrap_or(&self.name)
+        self.path.as_ref().or(self.member.as_ref().map(|member| &member.archive)).unwrap_or(&self.name)
+    }
+
+    /// The names that its server gives to the files after it.
+    pub fn next_names(&self) -> impl Iterator<Item = String> {
+        let (name, step) = match &self.ending {
+            Ending::Rotate(next) => (next.rsplit(['/', '\\']).next().unwrap_or(next), 0),
+            _ => (self.name.as_str(), 1),
+        };
+        let parts =
+            name.rsplit_once('.').and_then(|(stem, number)| Some((stem, number.parse::<u32>().ok()?)));
+        parts.into_iter().flat_map(move |(stem, number)| {
+            (u64::from(number) + step..).map(move |number| format!("{stem}.{number:06}"))
+        })
     }
 
     /// The first two numbers of the server's version.
@@ -54,6 +73,18 @@ impl LogFile {
     pub fn format(&self) -> Format {
         self.format_at(u64::MAX)
     }
+}
+
+/// Where a file is in its archive.
+#[derive(Clone)]
+pub struct Member {
+    pub archive: String,
+    pub(crate) path: String,
+    /// Its place among the archive's files, from 1.
+    pub(crate) number: usize,
+    pub(crate) is_zip: bool,
+    /// The compression that it still has once it is taken out.
+    pub(crate) wrapper: Option<Wrapper>,
 }
 
 /// The number at the end of a name such as `binlog.000042` or `binlog.000042.gz`.
@@ -80,4 +111,31 @@ pub struct Unfinished {
     pub gtid: Option<Gtid>,
     pub events: u64,
     pub rows: u64,
+    /// How long it is when whole. MySQL logs that from 8.0.2 on.
+    pub length: Option<u64>,
+}
+
+impl Unfinished {
+    /// A clause on how much is lost, if `present` bytes of it are there.
+    pub fn loss(&self, present: u64) -> String {
+        let name = self.gtid.map_or("a transaction".into(), |gtid| format!("transaction {gtid}"));
+        let rows = if self.rows > 0 {
+            format!(", with at least {}", counted(self.rows, "row change"))
+        } else {
+            String::new()
+        };
+        match self.length.filter(|&length| length > present) {
+            Some(length) => {
+                format!(
+                    "all {} of {name} are left out, of which {} are there{rows}",
+                    format_bytes(length),
+                    format_bytes(present)
+                )
+            }
+            None => format!(
+                "{name} of unknown size is left out, of which {} are there{rows}",
+                format_bytes(present)
+            ),
+        }
+    }
 }

@@ -71,6 +71,8 @@ pub struct Filter {
     pub statement: Option<String>,
     /// Only the transaction with this id.
     pub transaction: Option<usize>,
+    /// Only the transactions from this id on, such as those that a growing log has gained.
+    pub from_transaction: Option<usize>,
 }
 
 fn allows<T>(list: &Option<Vec<T>>, matches: impl FnMut(&T) -> bool) -> bool {

@@ -9,16 +9,26 @@ use crate::worker::{Clock, Job, Output, Task, WorkerPlan};
 pub(crate) const CHUNK_BYTES: usize = 1 << 20;
 
 /// A file that the user gave.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct SourceFile {
     pub name: String,
     /// Unknown for a pipe.
     pub bytes: Option<u64>,
     /// Whether the file came along with its folder, so that it is no fault if it is no log.
     pub incidental: bool,
-    /// Whether it is given as a schema dump, and not as a log.
     #[serde(default)]
-    pub dump: bool,
+    pub role: FileRole,
+}
+
+/// What a file is given as.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum FileRole {
+    #[default]
+    Log,
+    Dump,
+    Keyring,
+    Passphrase,
 }
 
 /// The surroundings of one request. Any of its futures may fail with [`Error::cancelled`].
@@ -35,6 +45,11 @@ pub trait Host {
 
     /// Replaces the contents of `buffer` with `length` bytes of a file, or fewer where the file ends.
     async fn read(&self, file: usize, offset: u64, length: usize, buffer: &mut Vec<u8>) -> Result<()>;
+
+    /// Says that a file is an archive, so that any part of it may be read again, even if it is a pipe.
+    fn keep(&self, _file: usize) -> Result<()> {
+        Ok(())
+    }
 
     fn cores(&self) -> usize;
 

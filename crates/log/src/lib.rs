@@ -4,6 +4,7 @@
 //! rows runs a [`Pipeline`] over a [`Selection`] of them. All I/O and threads belong to a [`Host`], so the
 //! command, the wasm worker and the tests run the same code.
 
+mod archive;
 mod file;
 mod filter;
 mod find;
@@ -14,6 +15,7 @@ mod log;
 mod memory_host;
 pub mod mysqlbinlog;
 mod open;
+mod opening;
 mod pipeline;
 mod problem;
 mod profile;
@@ -29,11 +31,12 @@ mod xa;
 pub use file::{Ending, LogFile};
 pub use filter::{Filter, FilterOperation, SizeRange};
 pub use find::{Found, NamedPosition, Pasted, find, find_pasted};
-pub use host::{Host, Pool, SourceFile};
+pub use host::{FileRole, Host, Pool, SourceFile};
 pub use index::{Column, Flag, Metric, Position, Record, Selection, SortKey, Stats, TableChanges, Totals};
 pub use log::{EventPlace, Log, RolledBackEvents};
 pub use memory_host::MemoryHost;
-pub use open::{Effect, IndexTask, SchemaTime, StreamIndexer, inflated_bytes, open, set_schema};
+pub use open::{Effect, IndexTask, StreamIndexer, extend, inflated_bytes, map_database, open, set_schema};
+pub use opening::SchemaTime;
 pub use pipeline::{Pipeline, visit_events};
 pub use problem::Problem;
 pub use profile::Profile;

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use binlogscope_decode::pipeline::FractionalDigits;
 use binlogscope_decode::{Event, GtidSet, TableMap};
-use binlogscope_schema::{Catalog, DatabaseChange, Ddl, History, TableName};
+use binlogscope_schema::{Catalog, DatabaseChange, Ddl, Dump, History, TableName};
 use binlogscope_text::{Error, Result};
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
@@ -13,6 +13,7 @@ use serde::{Deserialize, Serialize};
 use crate::file::{LogFile, Unfinished};
 use crate::filter::Filter;
 use crate::index::{Flags, Index, Position, Record, Selection, SortKey, TableChanges, Window};
+use crate::opening::{Opening, SettledPoint};
 use crate::problem::Problem;
 use crate::profile::Profile;
 use crate::select::{by_transaction, retain_by_changes};
@@ -49,6 +50,8 @@ pub struct Log {
     pub index: Index,
     /// For each of `maps`, the first map of a table of the same name.
     pub table_of_map: Vec<u32>,
+    pub settled: SettledPoint,
+    pub(crate) opening: Opening,
     pub(crate) fractional_digits: FractionalDigits,
     /// Kept, as are the sums of each table over all transactions, because every summary needs them.
     all_gtids: OnceCell<(GtidSet, usize)>,
@@ -82,10 +85,28 @@ pub struct RolledBackEvents {
 }
 
 impl Log {
-    pub(crate) fn set_tables(&mut self, history: History, catalog: Catalog) {
-        (self.history, self.catalog) = (history, catalog);
-        // Which DDL passes a filter depends on the tables that are known.
-        (self.selections, self.sorted) = Default::default();
+    pub(crate) fn forget_answers(&mut self) {
+        (self.all_gtids, self.all_tables, self.selections, self.statement_matches, self.sorted) =
+            Default::default();
+    }
+
+    /// The tables that the schema dumps define. An empty database stands for any.
+    pub fn dumped_tables(&self) -> impl Iterator<Item = &TableName> {
+        self.opening.dumps.iter().flat_map(Dump::names)
+    }
+
+    /// The databases of the rows and the statements, in order.
+    pub fn databases(&self) -> Vec<String> {
+        let of_statements = self.index.schemas.values.iter().flatten();
+        let all: BTreeSet<_> = self.maps.iter().map(|map| &map.schema).chain(of_statements).collect();
+        all.into_iter().filter(|name| !name.is_empty()).cloned().collect()
+    }
+
+    /// What an export has to say of itself, if the log is encrypted.
+    pub fn plain_export_warning(&self) -> Option<String> {
+        let is_encrypted = self.files.iter().any(|file| file.stack.is_encrypted());
+        is_encrypted
+            .then(|| "The log is encrypted, but this export is plain: anyone who has it can read it.".into())
     }
 
     /// The number of transactions.
@@ -256,6 +277,6 @@ impl Log {
 
     /// Reads one of [`files`](Self::files) again.
     pub fn source(&self, file: usize) -> Source {
-        Source::new(self.files[file].source, self.files[file].wrapper)
+        Source::new(&self.files[file].stack)
     }
 }

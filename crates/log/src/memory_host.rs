@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 
 use binlogscope_text::Result;
 
-use crate::host::{CHUNK_BYTES, Host, Pool, SourceFile};
+use crate::host::{CHUNK_BYTES, FileRole, Host, Pool, SourceFile};
 use crate::worker::{Clock, Job, Output, Task, Worker, WorkerPlan};
 
 /// Its futures are always ready. Its workers are separate, as real ones are, but take turns on one thread.
@@ -38,9 +38,14 @@ impl MemoryHost {
     }
 
     #[must_use]
-    pub fn with_dump(mut self, name: &str, contents: impl Into<Vec<u8>>) -> Self {
+    pub fn with_dump(self, name: &str, contents: impl Into<Vec<u8>>) -> Self {
+        self.with_role(FileRole::Dump, name, contents)
+    }
+
+    #[must_use]
+    pub fn with_role(mut self, role: FileRole, name: &str, contents: impl Into<Vec<u8>>) -> Self {
         self = self.with_file(name, contents);
-        self.files.last_mut().into_iter().for_each(|file| file.dump = true);
+        self.files.last_mut().into_iter().for_each(|file| file.role = role);
         self
     }
 

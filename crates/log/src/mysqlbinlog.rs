@@ -3,13 +3,41 @@
 use crate::file::{Ending, LogFile};
 use crate::source::Wrapper;
 
-/// Reads these files, after unpacking those that are compressed.
+/// What writes a plain copy of a file to standard output, unless the file is one.
+fn unpacking(file: &LogFile) -> Option<String> {
+    let (stored, mut steps) = (path(file.path_or_name()), Vec::new());
+    steps.extend(file.member.as_ref().map(|member| match member.is_zip {
+        true => format!(
+            "unzip -p {stored} {}",
+            word(&member.path.replace('[', "[[]").replacen(
+                '-',
+                "[-]",
+                usize::from(member.path.starts_with('-'))
+            ))
+        ),
+        false => format!("tar -xOf {} -- {}", word(&local(file.path_or_name())), word(&member.path)),
+    }));
+    let wrapper = file.member.as_ref().map_or(file.stack.wrapper(), |member| member.wrapper);
+    steps
+        .extend(wrapper.map(|wrapper| if wrapper == Wrapper::Gzip { "gzip -dc" } else { "zstd -dc" }.into()));
+    steps.extend(file.stack.is_encrypted().then(|| "binlogscope decrypt - --keyring KEYRING".into()));
+    if file.member.is_none() {
+        *steps.first_mut()? += &format!(" < {stored}");
+    }
+    Some(steps.join(" | "))
+}
+
+/// GNU tar takes what comes before a colon for another machine, unless there is a slash.
+fn local(name: &str) -> String {
+    format!("{}{name}", if name.starts_with('/') { "" } else { "./" })
+}
+
+/// Reads these files, after making plain copies of those that need one.
 #[cold]
 pub fn command(files: &[LogFile], options: &[String]) -> String {
-    let unwrapping = files.iter().filter_map(|file| {
-        let program = if file.wrapper? == Wrapper::Gzip { "gzip" } else { "zstd" };
-        Some(format!("{program} -dc < {} > {} && ", path(file.path_or_name()), path(&unwrapped_name(file))))
-    });
+    let unwrapping = files
+        .iter()
+        .filter_map(|file| Some(format!("{} > {} && ", unpacking(file)?, path(&unwrapped_name(file)))));
     let options = options.iter().map(|option| word(option));
     let arguments: Vec<_> = options.chain(files.iter().map(|file| path(&unwrapped_name(file)))).collect();
     format!("{}{} {}", unwrapping.collect::<String>(), program(files), arguments.join(" "))
@@ -33,7 +61,8 @@ pub fn fetch_command(files: &[LogFile]) -> String {
 
 /// The suffix is added, not the old one removed, so that no binlog beside the file is overwritten.
 fn unwrapped_name(file: &LogFile) -> String {
-    format!("{}{}", file.path_or_name(), if file.wrapper.is_some() { ".unpacked" } else { "" })
+    let number = file.member.as_ref().map_or(String::new(), |member| format!(".{}", member.number));
+    format!("{}{number}{}", file.path_or_name(), if file.stack.is_plain() { "" } else { ".unpacked" })
 }
 
 /// A file's name as one argument that is not an option.

@@ -38,6 +38,7 @@ pub(crate) fn by_transaction(index: &Index, last_file: usize, filter: &Filter) -
     if let Some(id) = filter.transaction {
         ids = ids.start.max(id)..ids.end.min(id.saturating_add(1));
     }
+    ids.start = ids.start.max(filter.from_transaction.unwrap_or(0));
     let mut selection = Selection::of_range(ids);
 
     if filter.start_time.is_some() || filter.stop_time.is_some() {

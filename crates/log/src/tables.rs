@@ -8,6 +8,7 @@ use ts_rs::TS;
 use crate::filter::Filter;
 use crate::index::{Selection, TableChanges};
 use crate::log::Log;
+use crate::select::RowScope;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, TS)]
 pub struct TableSummary {
@@ -16,18 +17,18 @@ pub struct TableSummary {
     pub inserted: u64,
     pub updated: u64,
     pub deleted: u64,
-    /// Of the row images, inflated.
+    /// Of the row images, inflated. A filter by operation leaves in those of a transaction's other operations.
     pub bytes: u64,
     pub transactions: usize,
 }
 
-/// The tables that the filter names, or all, with their rows in the chosen transactions. The largest first.
+/// The tables with rows that pass the filter. The largest first.
 pub fn table_summaries(log: &Log, filter: &Filter) -> Result<Vec<TableSummary>> {
     // Names alone choose every transaction of the tables that they name.
     let sums = if (Filter { databases: None, tables: None, ..filter.clone() }) == Filter::default() {
-        log.all_tables.get_or_init(|| sums(log, &Selection::of_range(0..log.len())))
+        log.all_tables.get_or_init(|| sums(log, &Selection::of_range(0..log.len()), &Filter::default()))
     } else {
-        &sums(log, &*log.select(filter)?)
+        &sums(log, &*log.select(filter)?, filter)
     };
     let mut tables = Vec::new();
     for (map, &(TableChanges { inserted, updated, deleted, bytes, .. }, transactions)) in
@@ -43,10 +44,14 @@ pub fn table_summaries(log: &Log, filter: &Filter) -> Result<Vec<TableSummary>> 
 }
 
 /// Each table's changes and its number of transactions, at the place of its first map.
-fn sums(log: &Log, selection: &Selection) -> Vec<(TableChanges, usize)> {
+fn sums(log: &Log, selection: &Selection, filter: &Filter) -> Vec<(TableChanges, usize)> {
+    let scope = filter.operations.is_some().then(|| RowScope::new(&log.maps, filter));
     let mut sums = vec![(TableChanges::default(), 0); log.maps.len()];
     let mut last_counted = vec![usize::MAX; log.maps.len()];
     log.visit_table_changes(selection, |id, changes| {
+        let Some(changes) = scope.as_ref().map_or(Some(changes), |scope| scope.narrow(changes)) else {
+            return;
+        };
         let table = log.table_of_map[changes.map as usize] as usize;
         sums[table].0.add(&changes);
         sums[table].1 += usize::from(std::mem::replace(&mut last_counted[table], id) != id);

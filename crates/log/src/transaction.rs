@@ -25,6 +25,8 @@ pub struct TransactionTable {
 pub struct Transaction {
     /// Its place among the log's sound transactions, from 0.
     pub id: usize,
+    /// The same from 1, which the page and the command show as `#43`.
+    pub number: usize,
     pub file: String,
     pub offset: u64,
     /// Its length in the file.
@@ -80,6 +82,7 @@ impl Transaction {
         });
         Self {
             id,
+            number: id + 1,
             file: log.files[record.start.file].name.clone(),
             offset: record.start.offset,
             bytes: record.bytes,

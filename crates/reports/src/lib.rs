@@ -13,6 +13,7 @@ pub mod recovery;
 pub mod reorder;
 pub mod replication;
 pub mod row_page;
+pub mod schema_fit;
 pub mod sizes;
 pub mod summary;
 pub mod timeline;

@@ -40,6 +40,9 @@ pub struct FileSummary {
     /// Whether its server had not closed it: it was still writing, or it crashed.
     pub in_use: bool,
     pub wrapper: Option<Wrapper>,
+    pub encrypted: bool,
+    /// The name of the archive that it is in.
+    pub archive: Option<String>,
     pub previous_gtids: String,
     pub transactions: usize,
 }
@@ -59,6 +62,8 @@ pub struct Summary {
     pub files: Vec<FileSummary>,
     #[serde(flatten)]
     pub totals: Totals,
+    /// The sum of `tables`. It is below `rows` if the filter lets only some rows of a transaction pass.
+    pub matching_rows: u64,
     /// If it has more than 10,000 runs, as under a filter it may, it is cut and ends with `…`.
     pub gtid_set: String,
     pub compression: Compression,
@@ -76,6 +81,7 @@ pub struct Summary {
 
 pub fn summary(log: &Log, filter: &Filter) -> Result<Summary> {
     let selection = log.select(filter)?;
+    let tables = table_summaries(log, filter)?;
     let counts = (0..=u8::MAX).zip(&log.event_counts).filter(|&(_, &count)| count > 0);
     Ok(Summary {
         format_version: FORMAT_VERSION,
@@ -83,7 +89,8 @@ pub fn summary(log: &Log, filter: &Filter) -> Result<Summary> {
         totals: log.index.totals(&selection),
         gtid_set: gtid_text(log, &selection),
         compression: compression(log, &selection),
-        tables: table_summaries(log, filter)?,
+        matching_rows: tables.iter().map(|table| table.inserted + table.updated + table.deleted).sum(),
+        tables,
         event_types: counts
             .map(|(code, &count)| EventTypeCount { code, name: event_name(EventType(code)), count })
             .collect(),
@@ -105,7 +112,9 @@ fn file_summary(log: &Log, at: usize) -> FileSummary {
         checksums: file.format().has_checksums(),
         relay: file.relay,
         in_use: file.in_use,
-        wrapper: file.wrapper,
+        wrapper: file.stack.wrapper(),
+        encrypted: file.stack.is_encrypted(),
+        archive: file.member.as_ref().map(|member| member.archive.clone()),
         previous_gtids: file.previous_gtids.as_ref().map(GtidSet::to_string).unwrap_or_default(),
         transactions: log.ids_in(at).len(),
     }

@@ -65,6 +65,37 @@ impl Dump {
         self.tables.get(name).or_else(in_any)?.as_ref()
     }
 
+    /// The tables that it defines. An empty database stands for any.
+    pub fn names(&self) -> impl Iterator<Item = &TableName> {
+        self.tables.keys()
+    }
+
+    /// Takes what it has for one database as another's. Its position and GTIDs then no longer date it.
+    pub fn map_database(&mut self, from: &str, to: &str) {
+        let rename = |name: &mut TableName| {
+            if name.schema == from {
+                name.schema = to.into();
+            }
+        };
+        let moved: Vec<_> = self.tables.extract_if(|name, _| name.schema == from).collect();
+        if moved.is_empty() {
+            return;
+        }
+        self.tables.retain(|name, _| name.schema != to);
+        for (mut name, mut table) in moved {
+            rename(&mut name);
+            let references = table.iter_mut().flat_map(|table| &mut Arc::make_mut(table).references);
+            references.for_each(|reference| rename(&mut reference.parent));
+            self.tables.insert(name, table);
+        }
+        if let Some(charset) = self.databases.remove(from) {
+            self.databases.insert(to.into(), charset);
+        }
+        self.triggers.values_mut().flatten().for_each(rename);
+        self.references.iter_mut().flat_map(|(child, it)| [child, &mut it.parent]).for_each(rename);
+        self.marks = DumpMarks::default();
+    }
+
     pub(crate) fn to_lowercase(&self) -> Self {
         Self {
             tables: self.tables.iter().map(|(name, table)| (name.to_lowercase(), table.clone())).collect(),

@@ -29,6 +29,8 @@ pub enum Action {
     /// Say whether the schema dump is from before the log or after it.
     SaySchemaTime,
     ChooseRowChanges,
+    AddKeyring,
+    AddPassphrase,
 }
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;

@@ -4,7 +4,8 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use binlogscope_engine::registry;
-use binlogscope_log::{Log, open, set_schema};
+use binlogscope_log::{Log, extend, map_database, open, set_schema};
+use binlogscope_text::Result;
 use js_sys::Promise;
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::future_to_promise;
@@ -37,15 +38,33 @@ impl Engine {
 
     #[wasm_bindgen(js_name = setSchema)]
     pub fn set_schema(&self, schema_time: &JsValue, host: JsHost) -> Promise {
-        let (slot, host, schema_time) = (self.log.clone(), WorkerHost::new(host), from_js(schema_time));
+        let (host, schema_time) = (WorkerHost::new(host), from_js(schema_time));
+        self.change(async move |log| set_schema(log, &host, schema_time).await)
+    }
+
+    #[wasm_bindgen(js_name = mapDatabase)]
+    pub fn map_database(&self, from: String, to: String) -> Promise {
+        self.change(async move |log| map_database(log, &from, &to))
+    }
+
+    /// Answers with the number of transactions before and after.
+    pub fn extend(&self, host: JsHost) -> Promise {
+        let host = WorkerHost::new(host);
+        self.change(async move |log| extend(log, &host, &|_| ()).await)
+    }
+
+    fn change(&self, change: impl AsyncFnOnce(&mut Log) -> Result<()> + 'static) -> Promise {
+        let slot = self.log.clone();
         future_to_promise(async move {
             let mut log = slot.take();
+            let before = log.len();
             let result = match Rc::get_mut(&mut log) {
-                Some(log) => set_schema(log, &host, schema_time).await,
-                None => Err(internal(&"the schema was set during another call")),
+                Some(log) => change(log).await,
+                None => Err(internal(&"the log was changed during another call")),
             };
+            let counts = format!("[{before},{}]", log.len());
             slot.replace(log);
-            result.map(|()| JsValue::UNDEFINED).map_err(error_to_js)
+            result.map(|()| counts.into()).map_err(error_to_js)
         })
     }
 

@@ -1,6 +1,6 @@
 import { copyFile, mkdir, mkdtemp, readFile, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
-import { dirname, join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { createConnection, type Connection } from "mysql2/promise";
 import { isRoot } from "../../../scripts/programs.ts";
 import { mariadb118Folder, mysqlProgram, type MySqlName } from "./install.ts";
@@ -128,6 +128,13 @@ export class MySql {
 
   mysqlbinlog(...args: string[]): Promise<Buffer> {
     return capture(mysqlProgram(this.name, "mysqlbinlog"), ["--no-defaults", ...args]);
+  }
+
+  /** Asks the server for one of its logs, which it sends plain, and gives the copy's path. */
+  async rawCopy(log: string): Promise<string> {
+    const flags = ["--user=root", `--socket=${this.socket}`, "--read-from-remote-server", "--raw"];
+    await this.mysqlbinlog(...flags, `--result-file=${this.folder}/`, basename(log));
+    return join(this.folder, basename(log));
   }
 
   mysqldump(...args: string[]): Promise<Buffer> {

@@ -29,7 +29,7 @@ test("a fragment of version 1 keeps its meaning", () => {
   });
 });
 
-test("another version, and values that make no sense, give the defaults", () => {
+test("another version, and values that make no sense, are not read", () => {
   expect(readFilter(parseFragment("#v=2&table=a"))).toEqual({});
   expect(readFilter(parseFragment("#v=1&startTime=soon&minSize=-1&operation=constructor"))).toEqual({});
   const schema = {

@@ -1,3 +1,5 @@
+import { withoutSeparators } from "../format/numbers";
+
 /** Raised only when a name changes its meaning; new names need no new version. */
 const VERSION = "1";
 
@@ -5,10 +7,11 @@ export type Value = string | number | boolean | readonly string[] | null | undef
 /** New values by name. Null, undefined or an empty list removes the name. */
 export type Changes = Record<string, Value>;
 
-/** A fragment of another version is ignored, as its names could mean something else. */
+/** Of a fragment of another version only the version is kept, as its names could mean something else. */
 export function parseFragment(fragment: string): URLSearchParams {
   const address = new URLSearchParams(fragment.replace(/^#/, ""));
-  if (address.get("v") !== VERSION) return new URLSearchParams();
+  const version = address.get("v") ?? VERSION;
+  if (version !== VERSION) return new URLSearchParams({ version });
   address.delete("v");
   return address;
 }
@@ -26,6 +29,6 @@ export function changeFragment(address: URLSearchParams, changes: Changes): stri
 
 /** A whole number that is not negative, or undefined for anything else. */
 export function readWhole(address: URLSearchParams, name: string): number | undefined {
-  const text = address.get(name) ?? "";
+  const text = withoutSeparators(address.get(name) ?? "");
   return /^\d+$/.test(text) && Number.isSafeInteger(Number(text)) ? Number(text) : undefined;
 }

@@ -3,7 +3,6 @@ import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import { BOUNDS } from "../../engine/generated/registry";
 import { amount } from "../address/settings";
-import { rowChanges } from "../format/names";
 import { MIB, plural } from "../format/numbers";
 import { useOpened } from "../opening/opened";
 import { Answer } from "../query/answer";
@@ -57,9 +56,10 @@ function MatchCount({ filter, query }: { filter: Filter; query: RowQuery }) {
 function FilteredCount({ filter, isOfRows }: { filter: Filter; isOfRows: boolean }) {
   const summary = useQuery(summaryQuery, filter).result;
   if (!summary) return null;
-  const chosen = summary.tables.reduce((sum, table) => sum + rowChanges(table), 0);
   const transactions = plural(summary.transactions, "transaction");
-  return <>{`${transactions} with ${plural(isOfRows ? chosen : summary.rows, "row change")}.`}</>;
+  return (
+    <>{`${transactions} with ${plural(isOfRows ? summary.matchingRows : summary.rows, "row change")}.`}</>
+  );
 }
 
 function ExportForm({ filter, query, format: first, mistake, onLeave }: Chosen & { onLeave: () => void }) {
@@ -79,6 +79,7 @@ function ExportForm({ filter, query, format: first, mistake, onLeave }: Chosen &
     ...(hasStatements && { statements }),
   };
   const check = useQuery(checkQuery, request);
+  const scripted = check.status === "done" ? check.result?.rows : undefined;
   const offered = entriesOf(FORMATS).filter(([, { ofRows }]) => ofRows || !query);
   const names = Object.fromEntries(offered.map(([key, { name }]) => [key, name]));
   return (
@@ -103,10 +104,12 @@ function ExportForm({ filter, query, format: first, mistake, onLeave }: Chosen &
         )}
       </Fields>
       <p>
-        {query ? (
+        {isSql ? (
+          scripted !== undefined && `The script has ${plural(scripted, "row change")}.`
+        ) : query ? (
           <MatchCount filter={filter} query={query} />
         ) : (
-          <FilteredCount filter={filter} isOfRows={FORMATS[format].ofRows} />
+          <FilteredCount filter={filter} isOfRows={FORMATS[format].ofRows || format.startsWith("tables")} />
         )}{" "}
         <span class="muted">{FORMATS[format].about}</span>
       </p>
@@ -123,7 +126,7 @@ function ExportForm({ filter, query, format: first, mistake, onLeave }: Chosen &
             <span class="muted">with a repair, which keeps later work</span>
           </span>
         )}
-        {check.status === "done" && (
+        {check.status === "done" && !(format === "undoSql" && scripted === 0) && (
           <SaveButton
             key={format}
             primary

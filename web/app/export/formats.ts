@@ -49,13 +49,14 @@ export const FORMATS = {
     name: "Transactions as JSON Lines",
     suffix: "transactions.jsonl",
     ofRows: false,
-    about: "A line for each transaction, with its position, GTID, time and sizes.",
+    about:
+      "A line for each transaction, with its position, GTID, time and sizes. Its number is as shown here; its id is one less.",
   },
   transactionsCsv: {
     name: "Transactions as CSV",
     suffix: "transactions.csv",
     ofRows: false,
-    about: "The transactions, safe to open in a spreadsheet.",
+    about: "The transactions, safe to open in a spreadsheet. A number is as shown here; an id is one less.",
   },
   tablesJson: {
     name: "Tables as JSON Lines",

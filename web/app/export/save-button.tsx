@@ -5,7 +5,7 @@ import { Working } from "../query/answer";
 import { summaryQuery } from "../query/summary";
 import { type Call, useTask } from "../query/use-task";
 import { Icon } from "../ui/icon";
-import { messageOf } from "../ui/notice";
+import { ErrorNotice } from "../ui/notice";
 import { saveStream } from "./save-stream";
 
 interface SaveButtonProps {
@@ -28,14 +28,14 @@ export function SaveButton({ suffix, filter, content, primary, children }: SaveB
     );
   };
   if (saving.status === "running")
-    return <Working label="Saving" progress={saving.progress} onCancel={saving.cancel} />;
+    return (
+      <div class="saving">
+        <Working label="Saving" progress={saving.progress} onCancel={saving.cancel} />
+      </div>
+    );
   return (
     <>
-      {saving.status === "failed" && (
-        <span class="fault" role="alert">
-          {messageOf(saving.error)}
-        </span>
-      )}
+      {saving.status === "failed" && <ErrorNotice error={saving.error} />}
       <button type="button" class={primary ? "primary" : undefined} onClick={() => saving.start(save)}>
         <Icon name={saving.status === "done" ? "check" : "download"} /> {children}
       </button>

@@ -26,6 +26,15 @@ async function writeAll(
   await file.close();
 }
 
+/** Browsers keep a response's large Blob on disk. They hide why its stream failed, so the pipe tells that. */
+async function blobOf(pieces: ReadableStream<Uint8Array<ArrayBuffer>>): Promise<Blob> {
+  const { readable, writable } = new TransformStream<Uint8Array<ArrayBuffer>, Uint8Array<ArrayBuffer>>();
+  const blob = new Response(readable, { headers: { "content-type": "application/octet-stream" } }).blob();
+  const [piped] = await Promise.allSettled([pieces.pipeTo(writable), blob]);
+  if (piped.status === "rejected") throw piped.reason;
+  return blob;
+}
+
 export async function saveStream(
   name: string,
   sourceBytes: number,
@@ -35,7 +44,5 @@ export async function saveStream(
     const file = await window.showSaveFilePicker({ suggestedName: name });
     return writeAll(content(true), await file.createWritable());
   }
-  // Browsers keep a large Blob on disk, outside the page's memory.
-  const response = new Response(content(false), { headers: { "content-type": "application/octet-stream" } });
-  download(name, await response.blob());
+  download(name, await blobOf(content(false)));
 }

@@ -22,6 +22,21 @@ function unlessEmpty<T>(items: T[]): T[] | undefined {
   return items.length > 0 ? items : undefined;
 }
 
+function operationsIn(address: URLSearchParams): string[] {
+  return address.getAll("operation").flatMap((list) => list.toLowerCase().split(/ *, */));
+}
+
+const WHOLE_NUMBERS = /^(st(art|op)(Time|Position)|(thread|server)Id|m(in|ax)Size|transaction)$/;
+
+/** The names whose values `readFilter` would drop. */
+export function misreadNames(address: URLSearchParams): string[] {
+  return [...address.keys()].filter((name) => {
+    if (name === "operation") return !operationsIn(address).every(isOperation);
+    if (name === "sizeIn") return METRIC.parse(address.get(name) ?? "") === undefined;
+    return WHOLE_NUMBERS.test(name) && readWhole(address, name) === undefined;
+  });
+}
+
 export function readFilter(address: URLSearchParams): Filter {
   const metric: Metric = METRIC.parse(address.get("sizeIn") ?? "") ?? METRIC.initial;
   const [min, max] = [readWhole(address, "minSize"), readWhole(address, "maxSize")];
@@ -38,7 +53,7 @@ export function readFilter(address: URLSearchParams): Filter {
     statement: statement === null ? undefined : statementOf(statement),
     databases: unlessEmpty(address.getAll("database")),
     tables: unlessEmpty(address.getAll("table")),
-    operations: unlessEmpty(address.getAll("operation").filter(isOperation)),
+    operations: unlessEmpty(operationsIn(address).filter(isOperation)),
     size: min === undefined && max === undefined ? undefined : { metric, min, max },
   };
   return Object.fromEntries(Object.entries(filter).filter(([, value]) => value !== undefined));

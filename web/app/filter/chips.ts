@@ -1,5 +1,5 @@
 import type { Filter } from "binlogscope";
-import { METRIC_NAMES, formatMetric } from "../format/names";
+import { METRIC_NAMES, formatMetric, shortened } from "../format/names";
 import { type Zone, formatTime, formatTimeRange } from "../format/time";
 import { OPERATION_NAMES } from "./address";
 
@@ -23,7 +23,7 @@ function range(
 export function chipsOf(filter: Filter, zone: Zone): Chip[] {
   const chips: Chip[] = [];
   const add = (label: string, text: string | undefined, ...fields: (keyof Filter)[]) => {
-    if (text !== undefined) chips.push({ label, text, fields });
+    if (text !== undefined) chips.push({ label, text: shortened(text), fields });
   };
   const { startTime, stopTime, size } = filter;
   const time =

@@ -1,6 +1,6 @@
 import type { Filter, Log, Metric, FilterOperation } from "binlogscope";
 import { parseWhole, spellBytes, withoutSuffix } from "../format/numbers";
-import { spellTime } from "../format/time";
+import { type Zone, spellZonedTime, typedTime } from "../format/time";
 
 /** The filter as it stands in the form, before anything typed has been understood. */
 export interface Draft {
@@ -36,13 +36,13 @@ function spell(value: number | undefined, format: (value: number) => string): st
   return value === undefined ? "" : format(value);
 }
 
-export function draftOf(filter: Filter): Draft {
+export function draftOf(filter: Filter, zone: Zone): Draft {
   const metric = filter.size?.metric ?? "bytes";
   const spellSize = metric === "rows" ? String : spellBytes;
-  const spellUtc = (time: number) => spellTime(time, "utc");
+  const spellMoment = (time: number) => spellZonedTime(time, zone);
   return {
-    startTime: spell(filter.startTime, spellUtc),
-    stopTime: spell(filter.stopTime, spellUtc),
+    startTime: spell(filter.startTime, spellMoment),
+    stopTime: spell(filter.stopTime, spellMoment),
     startPosition: spell(filter.startPosition, String),
     stopPosition: spell(filter.stopPosition, String),
     includeGtids: filter.includeGtids ?? "",
@@ -60,7 +60,7 @@ export function draftOf(filter: Filter): Draft {
 }
 
 /** The engine reads times, sizes and GTID sets, so they mean here what they mean to the command. */
-export async function parseDraft(draft: Draft, log: Log): Promise<Filter> {
+export async function parseDraft(draft: Draft, log: Log, zone: Zone): Promise<Filter> {
   const read = async <T>(field: TypedName, parse: (text: string) => T | Promise<T>) => {
     const text = draft[field].trim();
     try {
@@ -76,7 +76,7 @@ export async function parseDraft(draft: Draft, log: Log): Promise<Filter> {
   ) => {
     const [from, to] = [await read(low, parse), await read(high, parse)];
     if (from !== undefined && to !== undefined && to < from) {
-      throw new DraftError(high, "The range ends before it starts");
+      throw new DraftError(high, new Error("The range ends before it starts"));
     }
     return [from, to];
   };
@@ -85,7 +85,9 @@ export async function parseDraft(draft: Draft, log: Log): Promise<Filter> {
     return text;
   };
 
-  const [startTime, stopTime] = await readRange("startTime", "stopTime", (text) => log.parseTime(text));
+  const [startTime, stopTime] = await readRange("startTime", "stopTime", async (text) =>
+    typedTime(text, await log.parseTime(text), zone),
+  );
   const [startPosition, stopPosition] = await readRange("startPosition", "stopPosition", parseWhole);
   const parseSize = (text: string) =>
     draft.metric === "rows" ? parseWhole(withoutSuffix(text)) : log.parseSize(text);

@@ -1,24 +1,32 @@
-import { useState } from "preact/hooks";
-import { navigate } from "../address/navigation";
+import type { Log } from "binlogscope";
+import { useMemo, useState } from "preact/hooks";
+import { navigate, useZone } from "../address/navigation";
 import { METRIC_NAMES, tableName } from "../format/names";
-import { spellTime } from "../format/time";
+import { ZONE_NAMES, spellTime } from "../format/time";
 import { useOpened } from "../opening/opened";
+import { Query } from "../query/query";
+import { useQuery } from "../query/use-query";
 import { SelectField, CheckField, entriesOf } from "../ui/fields";
-import { sentence } from "../ui/notice";
+import { Fault } from "../ui/notice";
 import { OPERATION_NAMES, filterChanges } from "./address";
 import { type Draft, DraftError, type TypedName, draftOf, parseDraft } from "./draft";
 import { NamePicker, toggled } from "./name-picker";
 import { useFilter } from "./use-filter";
 
+const databasesQuery = new Query((log: Log, _: null) => log.databases());
+
 export function FilterForm({ onDone }: { onDone: () => void }) {
   const { log, whole } = useOpened();
-  const [draft, setDraft] = useState(draftOf(useFilter()));
+  const zone = useZone();
+  const tables = useMemo(() => whole.tables.map(tableName), [whole]);
+  const databases = useQuery(databasesQuery, null).result ?? [];
+  const [draft, setDraft] = useState(draftOf(useFilter(), zone));
   const [fault, setFault] = useState<DraftError | null>(null);
   const edit = (part: Partial<Draft>) => setDraft({ ...draft, ...part });
 
   const apply = async () => {
     try {
-      navigate(filterChanges(await parseDraft(draft, log)));
+      navigate(filterChanges(await parseDraft(draft, log, zone)));
       onDone();
     } catch (error) {
       if (!(error instanceof DraftError)) throw error;
@@ -43,15 +51,11 @@ export function FilterForm({ onDone }: { onDone: () => void }) {
         ) : (
           <input type="text" {...attributes} />
         )}
-        {fault?.field === name && (
-          <span class="fault" role="alert">
-            {sentence(fault.message)}
-          </span>
-        )}
+        {fault?.field === name && <Fault error={fault.cause} />}
       </div>
     );
   };
-  const exampleTime = (time: number | null) => (time === null ? "" : spellTime(time, "utc").slice(0, 19));
+  const exampleTime = (time: number | null) => (time === null ? "" : spellTime(time, zone).slice(0, 19));
 
   return (
     <form
@@ -62,19 +66,19 @@ export function FilterForm({ onDone }: { onDone: () => void }) {
       }}
     >
       <div class="form-row">
-        {typed("startTime", "From (UTC)", exampleTime(whole.startTime))}
-        {typed("stopTime", "Before (UTC)", exampleTime(whole.endTime))}
+        {typed("startTime", `From (${ZONE_NAMES[zone]})`, exampleTime(whole.startTime))}
+        {typed("stopTime", `Before (${ZONE_NAMES[zone]})`, exampleTime(whole.endTime))}
       </div>
       <div class="form-row">
         <NamePicker
           label="Tables"
-          names={whole.tables.map(tableName)}
+          names={tables}
           chosen={draft.tables}
           onChange={(tables) => edit({ tables })}
         />
         <NamePicker
           label="Databases"
-          names={whole.tables.map((table) => table.schema)}
+          names={databases}
           chosen={draft.databases}
           onChange={(databases) => edit({ databases })}
         />
@@ -124,7 +128,7 @@ export function FilterForm({ onDone }: { onDone: () => void }) {
         {typed("statement", "A statement contains", "")}
       </div>
       <div class="row dialog-actions">
-        <button type="button" onClick={() => setDraft(draftOf({}))}>
+        <button type="button" onClick={() => setDraft(draftOf({}, zone))}>
           Reset
         </button>
         <button type="submit" class="primary">

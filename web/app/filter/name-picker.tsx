@@ -1,8 +1,7 @@
-import { useState } from "preact/hooks";
+import { useMemo, useState } from "preact/hooks";
 import { formatCount } from "../format/numbers";
 import { CheckField } from "../ui/fields";
-
-const MOST_SHOWN = 100;
+import { MOST_SHOWN, namesWith } from "../ui/name-field";
 
 interface NamePickerProps {
   label: string;
@@ -19,8 +18,10 @@ export function toggled<T>(items: T[], item: T, on: boolean): T[] {
 export function NamePicker({ label, names, chosen, onChange }: NamePickerProps) {
   const [search, setSearch] = useState("");
   const [chosenAtFirst] = useState(chosen);
-  const all = [...new Set([...chosenAtFirst, ...names])];
-  const matching = all.filter((name) => name.toLowerCase().includes(search.trim().toLowerCase()));
+  const matching = useMemo(
+    () => namesWith(search, [...new Set([...chosenAtFirst, ...names])]),
+    [search, names],
+  );
   return (
     <fieldset class="field">
       <legend>{label}</legend>

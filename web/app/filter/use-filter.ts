@@ -1,6 +1,7 @@
 import type { Filter } from "binlogscope";
 import type { Changes } from "../address/fragment";
 import { currentAddress, navigate, useAddress } from "../address/navigation";
+import { Store } from "../address/store";
 import { MICROS_PER_SECOND } from "../format/numbers";
 import { filterChanges, readFilter } from "./address";
 
@@ -25,6 +26,10 @@ function wholeSeconds(from: number, to: number): Filter {
   return { startTime, stopTime: Math.max(stopTime, startTime + MICROS_PER_SECOND) };
 }
 
+/** Counts the drags across a chart. It changes just before the filter does. */
+export const zooms = new Store(0);
+
 export function zoomTo(from: number, to: number): void {
+  zooms.set(zooms.value + 1);
   navigate(narrowed(wholeSeconds(from, to)));
 }

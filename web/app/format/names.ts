@@ -1,5 +1,5 @@
 import type { Metric } from "binlogscope";
-import { formatBytes, formatDuration, plural } from "./numbers";
+import { formatBytes, formatCount, formatDuration, plural } from "./numbers";
 
 export function tableName(table: { schema: string; name: string }): string {
   return `${table.schema}.${table.name}`;
@@ -27,4 +27,12 @@ export function shortGtid(gtid: string): string {
 /** A log times statements in whole seconds, so a duration of zero is only known to be short. */
 export function formatLoggedDuration(micros: number): string {
   return micros === 0 ? "<1 s" : formatDuration(micros);
+}
+
+const LONGEST_SHOWN = 2000;
+
+/** For text of any length, such as a GTID set. */
+export function shortened(text: string): string {
+  if (text.length <= LONGEST_SHOWN) return text;
+  return `${text.slice(0, LONGEST_SHOWN)}… (shortened from ${formatCount(text.length)} characters)`;
 }

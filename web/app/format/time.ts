@@ -47,3 +47,37 @@ export function formatTimeRange(start: number, end: number, zone: Zone): string 
   const until = from.date === to.date ? to.time : `${to.date} ${to.time}`;
   return `${from.date} ${from.time} – ${until} ${to.zone}`;
 }
+
+/** The engine writes a time in UTC, alone or after "at". */
+const ENGINE_TIME = /(?<=^|\bat )(\d{4}-\d\d-\d\d) (\d\d:\d\d:\d\d)(\.\d+)? UTC/g;
+
+export function inZone(text: string, zone: Zone): string {
+  return text.replace(ENGINE_TIME, (_, date: string, time: string, fraction: string | undefined) => {
+    const clock = wallClock(Date.parse(`${date}T${time}Z`) * 1000, zone);
+    return `${clock.date} ${clock.time}${fraction ?? ""} ${clock.zone}`;
+  });
+}
+
+export const ZONE_NAMES: Record<Zone, string> = { utc: "UTC", local: "local" };
+
+/** As it is typed, with the offset if that is not UTC's. */
+export function spellZonedTime(micros: number, zone: Zone): string {
+  return `${spellTime(micros, zone)} ${wallClock(micros, zone).zone.slice("UTC".length)}`.trim();
+}
+
+const HAS_OWN_ZONE = /utc|gmt|\dz|[ t]\S*\d\s*[+-]\d|^\W*\d{10,}\W*$/i;
+const DAY_MILLIS = 86_400_000;
+
+/** The time that typed text means in this zone. `asUtc` is what the engine has read it as. */
+export function typedTime(text: string, asUtc: number, zone: Zone): number {
+  if (zone === "utc" || HAS_OWN_ZONE.test(text.trim())) return asUtc;
+  const behindAt = (millis: number) => new Date(millis).getTimezoneOffset() * 60_000;
+  const wall = Math.floor(asUtc / 1000);
+  const offsets = new Set([behindAt(wall - DAY_MILLIS), behindAt(wall + DAY_MILLIS)]);
+  const [offset, other] = [...offsets].filter((behind) => behindAt(wall + behind) === behind);
+  if (offset === undefined || other !== undefined)
+    throw new Error(
+      "That time is skipped or comes twice, as the clocks change. Add its offset, such as +02:00",
+    );
+  return asUtc + offset * 1000;
+}

@@ -18,7 +18,7 @@ export function warmEngine(): void {
   prewarm(assets);
 }
 
-export function openLog(files: File[], options: OpenOptions): Promise<Log> {
+export function openLog(files: File[] | FileSystemHandle[], options: OpenOptions): Promise<Log> {
   return open(files, { ...options, ...assets });
 }
 

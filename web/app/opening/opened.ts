@@ -1,15 +1,26 @@
-import type { Log, Summary } from "binlogscope";
+import type { Log, SchemaTime, Summary } from "binlogscope";
 import { createContext } from "preact";
 import { useContext } from "preact/hooks";
 
-export interface Opened {
+/** What a log is opened from. Keys stay in this tab's memory, for reading it again. */
+export interface Given {
+  /** None, when only the reorder buffer's scenario or a trace is wanted. */
+  files: File[];
+  /** The same as handles, where the browser gives them. A log can be followed through these. */
+  handles?: FileSystemHandle[];
+  dumps: File[];
+  schemaTime?: SchemaTime;
+  /** Each is a database of the dumps, and the log's database that it stands for. */
+  mappings?: [string, string][];
+  keys?: File[];
+  passphrase?: string | Blob;
+}
+
+export interface Opened extends Given {
   log: Log;
   /** The summary with no filter. */
   whole: Summary;
-  /** None, when only the reorder buffer's scenario or a trace is wanted. */
-  files: File[];
-  dumps: File[];
-  /** The size of the picked files, and how long they took to read. */
+  /** The size of the files at their opening, and how long they took to read. */
   bytes: number;
   micros: number;
 }

@@ -1,8 +1,8 @@
 import { createRef } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { takeFiles } from "../ui/file-button";
-import { droppedFiles } from "./files";
-import { openFiles, openWhenFound } from "./session";
+import { openFiles, openWhenFound } from "./adding";
+import { droppedFiles, filesOfFolder } from "./files";
 
 const fileInput = createRef<HTMLInputElement>();
 const folderInput = createRef<HTMLInputElement>();
@@ -18,9 +18,15 @@ export function pickFolder(): void {
   folderInput.current?.click();
 }
 
+/** Asks for a handle, through which the folder can be read again as it changes. */
+export function pickLiveFolder(): void {
+  const picking = window.showDirectoryPicker?.();
+  if (picking) void openWhenFound("the folder", filesOfFolder(picking));
+}
+
 function onPicked(event: { currentTarget: HTMLInputElement }): void {
   const files = takeFiles(event.currentTarget);
-  if (files.length > 0) void openFiles(files);
+  if (files.length > 0) void openFiles({ files });
 }
 
 /** The page's file inputs, and the whole window as a place to drop files. */

@@ -12,7 +12,8 @@ import { SizeHistogram } from "../overview/sizes";
 import { ThroughputChart } from "../overview/throughput";
 import { Card } from "../ui/card";
 import { Stat, Stats } from "../ui/figures";
-import { type Reading, closeSession } from "./session";
+import { cancelReading } from "./session";
+import type { Reading } from "./state";
 
 function timeLeft({ done, total }: Progress, micros: number): string {
   if (done === 0) return "unknown";
@@ -45,7 +46,7 @@ export function ReadingView({ title, progress, charted, micros }: Reading) {
         <header>
           <h1>Reading {title}</h1>
           <div class="card-actions">
-            <button type="button" onClick={closeSession}>
+            <button type="button" onClick={cancelReading}>
               Cancel
             </button>
           </div>

@@ -1,6 +1,6 @@
 import { FileButton } from "../ui/file-button";
 import { Icon } from "../ui/icon";
-import { addDumps } from "./session";
+import { addDumps } from "./adding";
 
 export function SchemaButton() {
   return (
@@ -14,7 +14,7 @@ export function SchemaTimeButtons() {
   return (
     <span class="row">
       {(["before", "after"] as const).map((time) => (
-        <button key={time} type="button" onClick={() => void addDumps([], time)}>
+        <button key={time} type="button" onClick={() => void addDumps([], { schemaTime: time })}>
           The dump is from {time} the log
         </button>
       ))}

@@ -1,163 +1,96 @@
-import type { Log, Progress, SchemaTime } from "binlogscope";
-import { currentAddress, navigate } from "../address/navigation";
-import { Store } from "../address/store";
-import { pasted } from "../explain/pasted";
-import { NO_FILTER } from "../filter/address";
+import { BinlogError, type Log, type Problem } from "binlogscope";
+import { currentAddress } from "../address/navigation";
 import { askOverview } from "../overview/queries";
-import { forgetAnswers } from "../query/query";
 import { summaryQuery } from "../query/summary";
-import { NO_CHOICES, forgetRowChoices } from "../repair/choices";
-import { sought } from "../rows/search-state";
-import { fetchSample, openLog, warmEngine } from "./engine";
-import { describeFiles, sortFiles } from "./files";
-import type { Opened } from "./opened";
-
-export interface Reading {
-  state: "reading";
-  title: string;
-  progress: Progress | null;
-  /** What the charts show, which may be older than the progress. */
-  charted: Progress["preview"];
-  micros: number;
-}
-
-export type Session =
-  | { state: "idle" }
-  | Reading
-  | { state: "done"; opened: Opened }
-  | { state: "failed"; title: string; error: unknown };
-
-export const session = new Store<Session>({ state: "idle" });
-
-/** What came of the last schema dump, until the user dismisses it. */
-export const dumpOutcome = new Store<{ title: string; schemaTime?: SchemaTime; error?: unknown } | null>(
-  null,
-);
-
-/** Drawing competes with reading for the cores, so a file that opens at once is not drawn twice. */
-const AT_ONCE_MICROS = 800_000;
-const REDRAW_MICROS = 500_000;
-/** Charts cost far more to draw than figures, so they start later and change less often. */
-const CHART_REDRAW_MICROS = 1_000_000;
+import { openLog, warmEngine } from "./engine";
+import { describeFiles } from "./files";
+import { identityOf, leaveLog } from "./identity";
+import type { Given, Opened } from "./opened";
+import { showReading } from "./progress";
+import { locked, openedNow, outcome, session } from "./state";
 
 let attempt = new AbortController();
+
+/** The log that was open when the reading began. It stays until another has opened. */
+let kept: Opened | null = null;
 
 function stop(): void {
   attempt.abort();
   attempt = new AbortController();
-  if (session.value.state === "done") void session.value.opened.log.close();
+  kept = openedNow() ?? kept;
+  outcome.set(null);
 }
 
-/** A log's filter, selection and search would mean nothing in the next. An address that came with the page stays. */
-function leaveLog(): void {
-  dumpOutcome.set(null);
-  sought.set(null);
-  pasted.set("");
-  forgetRowChoices();
-  if (session.value.state !== "done") return;
-  navigate(
-    {
-      ...NO_FILTER,
-      ...NO_CHOICES,
-      view: null,
-      transaction: null,
-      row: null,
-      mistake: null,
-      "reorder.workload": null,
-      "recovery.before": null,
-      "recovery.executed": null,
-    },
-    { replace: true },
-  );
+function goBack(): boolean {
+  const opened = kept;
+  kept = null;
+  if (opened) session.set({ state: "done", opened });
+  return opened !== null;
 }
 
-/** Cancels the reading, or closes the log. */
+export function fail(title: string, error: unknown): void {
+  stop();
+  if (goBack()) outcome.set({ title: `Could not open ${title}`, error });
+  else session.set({ state: "failed", title, error });
+}
+
+export function cancelReading(): void {
+  stop();
+  if (!goBack()) closeSession();
+}
+
 export function closeSession(): void {
   stop();
-  leaveLog();
+  if (kept) leaveLog(kept.whole);
+  void kept?.log.close();
+  kept = null;
+  locked.set(null);
   session.set({ state: "idle" });
   warmEngine();
 }
 
-async function read(files: File[], dumps: File[], schemaTime?: SchemaTime): Promise<void> {
+function noteLock(given: Given, refusals: Pick<Problem, "action" | "code">[]): boolean {
+  const refusal = refusals.find(({ action }) => action === "addKeyring" || action === "addPassphrase");
+  if (refusal) locked.set({ given, code: refusal.code, needsPassphrase: refusal.action === "addPassphrase" });
+  return refusal !== undefined;
+}
+
+/** Opens a log in place of the open one. `orElse` may deal with a failure, and says if it has. */
+export async function read(given: Given, orElse?: (error: unknown) => boolean): Promise<void> {
   stop();
-  const { signal } = attempt;
-  const title = describeFiles(files);
-  const startedAt = performance.now();
-  const elapsed = () => 1000 * (performance.now() - startedAt);
-
-  let shown: Reading = { state: "reading", title, progress: null, charted: null, micros: 0 };
-  let chartedAt = 0;
-  let preview: Progress["preview"] = null;
-  const onProgress = (progress: Progress) => {
-    preview = progress.preview ?? preview;
-    const opensAtOnce = (elapsed() * progress.total) / progress.done < AT_ONCE_MICROS;
-    if (signal.aborted || opensAtOnce || elapsed() - shown.micros < REDRAW_MICROS) return;
-    shown = { ...shown, progress: { ...progress, preview }, micros: elapsed() };
-    if (shown.micros - chartedAt >= CHART_REDRAW_MICROS) [shown.charted, chartedAt] = [preview, shown.micros];
-    session.set(shown);
-  };
-  session.set(shown);
-
+  const { files, handles, dumps: schema, schemaTime, keys: keyring, passphrase: keyringPassphrase } = given;
+  const [{ signal }, title] = [attempt, describeFiles(files)];
+  const { onProgress, elapsed } = showReading(title, signal);
   let log: Log | undefined;
   try {
-    log = await openLog(files, { schema: dumps, schemaTime, signal, onProgress });
+    log = await openLog(handles ?? files, {
+      schema,
+      schemaTime,
+      keyring,
+      keyringPassphrase,
+      signal,
+      onProgress,
+    });
+    for (const [from, to] of given.mappings ?? []) await log.mapDatabase(from, to);
     const micros = elapsed();
-    const [whole] = await Promise.all([summaryQuery.ask(log, {}), askOverview(log, currentAddress())]);
-    signal.throwIfAborted();
-    const bytes = files.reduce((sum, file) => sum + file.size, 0);
-    session.set({ state: "done", opened: { log, whole, files, dumps, bytes, micros } });
-  } catch (error) {
-    void log?.close();
-    if (!signal.aborted) session.set({ state: "failed", title, error });
-  }
-}
-
-/** With no files, it only says when the dumps were made. */
-export async function addDumps(added: File[], schemaTime?: SchemaTime): Promise<void> {
-  if (session.value.state !== "done") return;
-  const { opened } = session.value;
-  const { log } = opened;
-  const { signal } = attempt;
-  const dumps = [...opened.dumps, ...added];
-  const title = describeFiles(schemaTime ? dumps : added);
-  try {
-    await log.setSchema(dumps, { schemaTime });
-    // Some rows cannot even be counted without their table's definition.
-    if (opened.whole.partial) return await read(opened.files, dumps, schemaTime);
-    forgetAnswers(log);
     const whole = await summaryQuery.ask(log, {});
     signal.throwIfAborted();
-    session.set({ state: "done", opened: { ...opened, whole, dumps } });
-    dumpOutcome.set({ title, schemaTime });
+    if (kept && identityOf(kept.whole).logId !== identityOf(whole).logId) leaveLog(kept.whole);
+    const [fit] = await Promise.all([
+      schema.length > 0 ? log.schemaFit() : undefined,
+      askOverview(log, currentAddress()),
+    ]);
+    signal.throwIfAborted();
+    void kept?.log.close();
+    kept = null;
+    if (!noteLock(given, whole.problems)) locked.set(null);
+    if (fit?.dumped === 0 && fit.tables > 0) outcome.set({ title: describeFiles(schema), fit });
+    const bytes = files.reduce((sum, file) => sum + file.size, 0);
+    session.set({ state: "done", opened: { ...given, log, whole, bytes, micros } });
   } catch (error) {
-    if (!signal.aborted) dumpOutcome.set({ title, error });
+    void log?.close();
+    if (signal.aborted || orElse?.(error)) return;
+    if (error instanceof BinlogError) noteLock(given, [error]);
+    fail(title, error);
   }
-}
-
-/** Opens logs, or adds dumps to the open one. With no files, it opens the views that need none. */
-export function openFiles(files: File[]): Promise<void> {
-  const { logs, dumps } = sortFiles(files);
-  const current = session.value;
-  if (logs.length === 0 && current.state === "done" && current.opened.files.length > 0)
-    return addDumps(dumps);
-  leaveLog();
-  // Alone, an SQL file is a mistake that the engine can name, such as mysqlbinlog's output.
-  return logs.length > 0 ? read(logs, dumps) : read(files, []);
-}
-
-/** Opens files that are still being gathered, from a dropped folder or the site. */
-export async function openWhenFound(title: string, finding: Promise<File[]>): Promise<void> {
-  try {
-    const files = await finding;
-    if (files.length === 0) throw new Error("There is no file in it");
-    await openFiles(files);
-  } catch (error) {
-    closeSession();
-    session.set({ state: "failed", title, error });
-  }
-}
-
-export function openSample(): Promise<void> {
-  return openWhenFound("the sample", Promise.all([fetchSample()]));
 }

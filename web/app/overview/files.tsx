@@ -10,7 +10,9 @@ function notesOn(file: FileSummary): string {
     file.checksums ? "CRC32 verified" : "no checksums",
     file.relay && "relay log",
     file.inUse && "not closed",
+    file.encrypted && "encrypted",
     file.wrapper && `in ${file.wrapper}`,
+    file.archive && `from ${file.archive}`,
   ];
   return notes.filter(Boolean).join(", ");
 }
@@ -21,7 +23,7 @@ const FILE_COLUMNS: Column<FileSummary>[] = [
   { title: "Server id", cell: (file) => String(file.serverId ?? "unknown") },
   { title: "Notes", kind: "wide", cell: notesOn },
   { title: "Transactions", kind: "number", cell: (file) => formatCount(file.transactions) },
-  { title: "Size", kind: "number", cell: (file) => <Bytes value={file.bytes} /> },
+  { title: "Size, unwrapped", kind: "number", cell: (file) => <Bytes value={file.bytes} /> },
 ];
 
 export function FilesCard({ summary }: { summary: Summary }) {

@@ -1,8 +1,11 @@
 import type { Finding } from "binlogscope";
 import { Fragment } from "preact";
 import { Link } from "../address/link";
+import { NO_FILTER } from "../filter/address";
 import { useFilter } from "../filter/use-filter";
+import { shortened } from "../format/names";
 import { formatCount } from "../format/numbers";
+import { useOpened } from "../opening/opened";
 import { Answer } from "../query/answer";
 import { useQuery } from "../query/use-query";
 import { workloadQuery } from "../query/workload";
@@ -11,7 +14,7 @@ import { transactionName } from "../transactions/link";
 import { PositionOf } from "../transactions/position-link";
 import { Card } from "../ui/card";
 import { Icon } from "../ui/icon";
-import { Notice, sentence } from "../ui/notice";
+import { Notice, Zoned, sentence } from "../ui/notice";
 
 /** The one finding whose evidence quotes a statement. */
 const QUOTES_STATEMENT: Finding["code"] = "dropOrTruncate";
@@ -19,17 +22,21 @@ const QUOTES_STATEMENT: Finding["code"] = "dropOrTruncate";
 const MAY_BE_MISTAKES: Finding["code"][] = ["massChange", "hugeTransaction"];
 const ABOUT_WORKLOAD: Finding["code"][] = ["unchangedColumns", "hotRow"];
 
-function FindingNotice({ finding, statements }: { finding: Finding; statements: boolean }) {
+export function FindingNotice({ finding, statements }: { finding: Finding; statements: boolean }) {
   const { code, transactions, count, detail } = finding;
   return (
     <Notice severity={finding.severity} title={finding.title}>
       <p>
-        {(statements || code !== QUOTES_STATEMENT) && sentence(finding.evidence)}{" "}
+        {statements || code !== QUOTES_STATEMENT ? (
+          <Zoned text={sentence(finding.evidence)} />
+        ) : (
+          finding.tables.length > 0 && `In ${finding.tables.join(", ")}.`
+        )}{" "}
         <span class="muted">{sentence(finding.advice)}</span>
       </p>
       {statements && detail !== null && (
-        <code class="finding-detail" title={detail}>
-          {detail}
+        <code class="finding-detail" title={shortened(detail)}>
+          {shortened(detail)}
         </code>
       )}
       {transactions.length > 0 && (
@@ -49,12 +56,41 @@ function FindingNotice({ finding, statements }: { finding: Finding; statements: 
   );
 }
 
+/** What the filter keeps out of sight. The whole log's values may not have been read. */
+function Hidden({ shown }: { shown: Finding[] }) {
+  const { log, whole } = useOpened();
+  const complete = workloadQuery.known(log, {})?.findings;
+  const all = complete ?? whole.findings;
+  const hidden = all.filter(({ code }) => !shown.some((finding) => finding.code === code));
+  if (shown.length > 0 && hidden.length === 0) return null;
+  const inLog = `${complete ? "" : "at least "}${formatCount(all.length)} in the log`;
+  return (
+    <p class="muted">
+      <strong>
+        {shown.length === 0 ? "None" : formatCount(shown.length)} under this filter
+        {all.length > 0 && `; ${inLog}`}.
+      </strong>{" "}
+      {hidden.length > 0 && `Left out: ${hidden.map(({ title }) => title).join("; ")}. `}
+      <Link to={NO_FILTER} class="more">
+        Clear the filter
+      </Link>
+    </p>
+  );
+}
+
+/** What can be taken back comes first among its equals. */
+function ranked(findings: Finding[]): Finding[] {
+  const leads = ({ code, severity }: Finding) => code === "massChange" && severity === findings[0]?.severity;
+  return findings.toSorted((a, b) => Number(leads(b)) - Number(leads(a)));
+}
+
 /** Shows the first pass's findings at once, and the workload's when it has read the values. */
 export function Findings({ early, statements }: { early: Finding[]; statements: boolean }) {
-  const asked = useQuery(workloadQuery, useFilter());
+  const filter = useFilter();
+  const [asked, isFiltered] = [useQuery(workloadQuery, filter), Object.keys(filter).length > 0];
   const workload = asked.status === "done" ? asked.result : undefined;
-  const findings = workload?.findings ?? early;
-  if (findings.length === 0 && workload?.unseen.length === 0) {
+  const findings = ranked(workload?.findings ?? early);
+  if (!isFiltered && findings.length === 0 && workload?.unseen.length === 0) {
     return (
       <p class="all-clear">
         <Icon name="check" />
@@ -72,10 +108,11 @@ export function Findings({ early, statements }: { early: Finding[]; statements: 
           ))}
         </div>
       )}
+      {isFiltered && <Hidden shown={findings} />}
       {workload ? (
         workload.unseen.length > 0 && (
           <p class="muted">
-            {findings.length === 0 && <strong>No findings in what was looked at. </strong>}
+            {findings.length === 0 && !isFiltered && <strong>No findings in what was looked at. </strong>}
             {workload.unseen.join(" ")}
           </p>
         )

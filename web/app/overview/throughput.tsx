@@ -4,7 +4,7 @@ import { navigate, useZone } from "../address/navigation";
 import { Chart } from "../charts/chart";
 import type { ChartSpec } from "../charts/spec";
 import { listing, useFilter, zoomTo } from "../filter/use-filter";
-import { MICROS_PER_SECOND, formatBytes, formatDecimal, formatDuration } from "../format/numbers";
+import { MICROS_PER_SECOND, formatBytes, formatDecimal, formatDuration, plural } from "../format/numbers";
 import { type Zone, formatTime, formatTimeRange } from "../format/time";
 import { useOpened } from "../opening/opened";
 import { Answer } from "../query/answer";
@@ -101,13 +101,7 @@ export function ThroughputCard({
           <>
             <div class="measures" role="group" aria-label="What the chart shows">
               {entriesOf(MEASURE_NAMES).map(([key, name]) => (
-                <button
-                  key={key}
-                  type="button"
-                  aria-pressed={key === measure}
-                  title={`Peak at ${formatTime(timeline[key].peakTime, zone)}`}
-                  onClick={() => onMeasure(key)}
-                >
+                <button key={key} type="button" aria-pressed={key === measure} onClick={() => onMeasure(key)}>
                   <span class="muted">{name}</span>
                   <span>
                     <strong>{formatRate(key, timeline[key].peak)}</strong>{" "}
@@ -116,6 +110,13 @@ export function ThroughputCard({
                 </button>
               ))}
             </div>
+            <p>
+              It was busiest at <strong>{formatTime(timeline[measure].peakTime, zone)}</strong>, with{" "}
+              {measure === "bytes"
+                ? formatBytes(timeline.bytes.peak)
+                : plural(timeline[measure].peak, measure.slice(0, -1))}{" "}
+              in that second.
+            </p>
             <ThroughputChart timeline={timeline} measure={measure} problems={problems} />
           </>
         )}

@@ -36,7 +36,7 @@ export function Totals({ summary }: { summary: Summary }) {
           {formatCount(summary.transactions)}
         </Stat>
         <Stat label="Row changes" note={operationsNote(summary)}>
-          {formatCount(summary.rows)}
+          {formatCount(summary.matchingRows)}
         </Stat>
         <Stat label="Size" note={compressed && `${formatBytes(summary.uncompressedBytes)} inflated`}>
           <Bytes value={summary.bytes} />
@@ -51,6 +51,12 @@ export function Totals({ summary }: { summary: Summary }) {
           {timed ? formatDuration(endTime - startTime) : "Unknown"}
         </Stat>
       </Stats>
+      {summary.matchingRows < summary.rows && (
+        <p class="hint">
+          These are the row changes that pass the filter. Sizes, charts and lists are of their whole
+          transactions.
+        </p>
+      )}
     </Card>
   );
 }

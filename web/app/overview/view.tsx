@@ -11,6 +11,7 @@ import { Problems } from "./problems";
 import { ProfileCard } from "./profile";
 import { OVERVIEW_SETTINGS } from "./queries";
 import { SizesCard } from "./sizes";
+import { Steady } from "./steady";
 import { ThroughputCard } from "./throughput";
 import { BusiestTables, LargestTransactions, LongestTransactions } from "./top-lists";
 import { Totals } from "./totals";
@@ -25,8 +26,10 @@ export function Overview({ summary, statements }: { summary: Summary; statements
         <NoMatch />
       ) : (
         <>
-          <Findings early={summary.findings} statements={statements} />
-          <Totals summary={summary} />
+          <Steady>
+            <Findings early={summary.findings} statements={statements} />
+            <Totals summary={summary} />
+          </Steady>
           <ThroughputCard measure={settings.throughput} onMeasure={(throughput) => update({ throughput })} />
           <SizesCard metric={settings.size} onMetric={(size) => update({ size })} />
           <div class="columns">

@@ -1,14 +1,18 @@
 import type { Changes } from "../address/fragment";
+import { useZone } from "../address/navigation";
 import { freeText } from "../address/settings";
 import { useSettings } from "../address/use-settings";
+import { ZONE_NAMES, spellZonedTime, typedTime } from "../format/time";
+import { useOpened } from "../opening/opened";
 import { Answer } from "../query/answer";
 import { Query } from "../query/query";
 import { useQuery } from "../query/use-query";
+import { useTask } from "../query/use-task";
 import { TransactionLink } from "../transactions/link";
 import { Card, Verdict } from "../ui/card";
 import { CodeBlock, Copyable, GtidSet, Position } from "../ui/copy";
 import { Fact, Facts, Time } from "../ui/figures";
-import { Notices } from "../ui/notice";
+import { Fault, Notices } from "../ui/notice";
 import { AskForm } from "./ask-form";
 
 const SETTINGS = { before: freeText("") };
@@ -56,16 +60,25 @@ function RestorePoint({ before }: { before: string }) {
 
 export function RestorePointCard() {
   const [{ before }, update] = useSettings("recovery", SETTINGS);
+  const [{ log }, zone, asking] = [useOpened(), useZone(), useTask<void>()];
+  // A local time gets its offset, so that the link means the same anywhere.
+  const ask = async (text: string) => {
+    const asUtc =
+      zone === "utc" || /^[\d,]*$/.test(text) ? null : await log.parseTime(text).catch(() => null);
+    update({ before: asUtc === null ? text : spellZonedTime(typedTime(text, asUtc, zone), zone) });
+  };
   return (
     <Card title="Point-in-time recovery" source="read">
       <AskForm
         label="Stop just before"
-        placeholder="GTID, position, file:position or time (UTC)"
+        placeholder={`GTID, position, file:position or time (${ZONE_NAMES[zone]})`}
         action="Find"
         value={before}
-        onSubmit={(text) => update({ before: text })}
+        onSubmit={(text) => asking.start(() => ask(text))}
       />
-      {before === "" ? (
+      {asking.status === "failed" ? (
+        <Fault error={asking.error} />
+      ) : before === "" ? (
         <p class="muted">
           Name the first transaction to leave out, such as the DROP TABLE that should not have run.
         </p>

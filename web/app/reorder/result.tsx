@@ -1,6 +1,7 @@
 import type { ReorderRecording, ReorderReport, Spiller } from "binlogscope";
-import { useMemo, useState } from "preact/hooks";
-import { useZone } from "../address/navigation";
+import { useMemo } from "preact/hooks";
+import { readWhole } from "../address/fragment";
+import { navigate, useAddress, useZone } from "../address/navigation";
 import { Chart } from "../charts/chart";
 import { formatCount, formatShare, plural } from "../format/numbers";
 import { showTransaction } from "../transactions/link";
@@ -110,12 +111,12 @@ function SpillersCard({ workload, report, recording }: RecordedProps) {
 }
 
 export function Result({ run, report }: { run: Run; report: ReorderReport }) {
-  const [shown, setShown] = useState({ report, eviction: 0 });
-  const current = shown.report === report ? shown.eviction : 0;
-  const onMove = (eviction: number) => setShown({ report, eviction });
+  const wanted = readWhole(useAddress(), "reorder.eviction") ?? 0;
+  const onMove = (eviction: number) => navigate({ "reorder.eviction": eviction || null }, { replace: true });
   const { recording } = report;
   if (!recording || report.changes === 0) return <Empty>{report.answer}</Empty>;
   const evictions = report.evictions + report.commitEvictions;
+  const current = wanted < evictions ? wanted : 0;
   const recorded = { workload: run.workload, report, recording };
   return (
     <>

@@ -1,5 +1,7 @@
+import { navigate, useAddress } from "../address/navigation";
+import { readSettings, settingChanges } from "../address/settings";
 import { Store, useStore } from "../address/store";
-import { type Update, useSettings } from "../address/use-settings";
+import type { Update } from "../address/use-settings";
 import { SaveButton } from "../export/save-button";
 import { useFilter } from "../filter/use-filter";
 import { useOpened } from "../opening/opened";
@@ -54,7 +56,10 @@ function Results({
 
 export function ReorderView() {
   const { log, files } = useOpened();
-  const [chosen, update] = useSettings("reorder", SETTINGS);
+  const chosen = readSettings(useAddress(), "reorder", SETTINGS);
+  // Other settings give other evictions.
+  const update: Update<typeof SETTINGS> = (changed) =>
+    navigate({ ...settingChanges("reorder", SETTINGS, changed), "reorder.eviction": null });
   const trace = useStore(loadedTrace);
   const { log: _, ...withoutLog } = WORKLOAD_NAMES;
   const settings: ReorderSettings =
@@ -99,6 +104,9 @@ export function ReorderView() {
           logical replica or CDC reader. If this workload moves there, what spills here is disk work and lag
           for each of them.
         </p>
+        {settings.workload === "trace" && trace && (
+          <p class="hint">A trace saved from a log counts from 0: its txn 42 is the log's #43.</p>
+        )}
         <Controls settings={settings} update={update} />
       </Card>
       {workload ? (

@@ -6,6 +6,8 @@ import { useAddress } from "../address/navigation";
 import { useStore } from "../address/store";
 import { useFilter } from "../filter/use-filter";
 import { formatCount } from "../format/numbers";
+import { useOpened } from "../opening/opened";
+import { FindingNotice } from "../overview/findings";
 import { Answer } from "../query/answer";
 import { useQuery } from "../query/use-query";
 import { filterOf, queryOf, sought } from "../rows/search-state";
@@ -13,7 +15,7 @@ import { TransactionLink } from "../transactions/link";
 import { Card } from "../ui/card";
 import { CodeBlock } from "../ui/copy";
 import { Stat, Stats } from "../ui/figures";
-import { Empty, Notice } from "../ui/notice";
+import { Empty, Notice, Zoned } from "../ui/notice";
 import { useChoices } from "./choices";
 import { Groups } from "./groups";
 import { planQuery } from "./query";
@@ -27,7 +29,14 @@ function Limits({ plan: { warnings, seen } }: { plan: RepairPlan }) {
         {warnings.map((warning) => (
           <Notice key={warning} severity="warning" title={<span class="plain">{warning}</span>} />
         ))}
-        <Notice severity="info" title={<span class="plain">{seen.sentence}</span>}>
+        <Notice
+          severity="info"
+          title={
+            <span class="plain">
+              <Zoned text={seen.sentence} />
+            </span>
+          }
+        >
           <p class="muted">To fetch the newer logs:</p>
           <CodeBlock text={seen.fetchCommand} what="command" />
         </Notice>
@@ -71,6 +80,18 @@ function Plan({ mistake, children }: { mistake: RepairRequest; children: Compone
   );
 }
 
+function Suspects() {
+  const suspects = useOpened().whole.findings.filter(({ code }) => code === "massChange");
+  if (suspects.length === 0) return null;
+  return (
+    <Card title="This may be the mistake" source="read">
+      {suspects.map((finding) => (
+        <FindingNotice key={finding.code} finding={finding} statements />
+      ))}
+    </Card>
+  );
+}
+
 export function RepairView() {
   const [address, filter, last] = [useAddress(), useFilter(), useStore(sought)];
   const transaction = readWhole(address, "mistake");
@@ -101,9 +122,12 @@ export function RepairView() {
     return <Plan mistake={{ filter }}>The mistake is every row change that passes the filter.</Plan>;
   }
   return (
-    <Empty>
-      Choose the mistake with “Take this back” at a finding, a transaction, a search or the filter. A repair
-      takes it out of the tables, and keeps all that happened since.
-    </Empty>
+    <>
+      <Suspects />
+      <Empty>
+        Choose the mistake with “Take this back” at a finding, a transaction, a search or the filter. A repair
+        takes it out of the tables, and keeps all that happened since.
+      </Empty>
+    </>
   );
 }

@@ -45,6 +45,8 @@ export function snapshot(root: HTMLElement, title: string): string {
     text.append(...link.childNodes);
     link.replaceWith(text);
   }
+  for (const pager of copy.querySelectorAll(".pager > :first-child"))
+    pager.append("; the rest are left out of this report");
   for (const button of copy.querySelectorAll("button")) button.tabIndex = -1;
   // The page's own policy forbids making a style element, even in this document, so it is added as text.
   const html = page.documentElement.outerHTML.replace(

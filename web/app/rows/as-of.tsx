@@ -1,7 +1,8 @@
 import type { GridTable, Log, RowState, SearchRequest } from "binlogscope";
 import { useState } from "preact/hooks";
+import { useZone } from "../address/navigation";
 import { tableName } from "../format/names";
-import { formatTime } from "../format/time";
+import { ZONE_NAMES, type Zone, formatTime, typedTime } from "../format/time";
 import { useOpened } from "../opening/opened";
 import { Answer } from "../query/answer";
 import { Query } from "../query/query";
@@ -13,8 +14,8 @@ import { Fact, Facts } from "../ui/figures";
 import { Empty, Notice, Notices } from "../ui/notice";
 import { CellValue } from "./cell";
 
-const asOfQuery = new Query(async (log: Log, [request, time]: [SearchRequest, string], call) => {
-  const asOf = await log.parseTime(time);
+const asOfQuery = new Query(async (log: Log, [request, time, zone]: [SearchRequest, string, Zone], call) => {
+  const asOf = typedTime(time, await log.parseTime(time), zone);
   return (await log.search({ ...request, limit: 0, asOf }, call)).asOf;
 });
 
@@ -41,7 +42,7 @@ function State({ row, table }: { row: RowState; table: GridTable }) {
 
 function States({ request, time }: { request: SearchRequest; time: string }) {
   return (
-    <Answer to={useQuery(asOfQuery, [request, time])} label="Following the row">
+    <Answer to={useQuery(asOfQuery, [request, time, useZone()])} label="Following the row">
       {(then) =>
         then && (
           <>
@@ -65,6 +66,7 @@ function States({ request, time }: { request: SearchRequest; time: string }) {
 /** The rows of a history, as they were at a time that the user types. */
 export function AsOf({ request }: { request: SearchRequest }) {
   const { endTime } = useOpened().whole;
+  const zone = useZone();
   const [[draft, time], setTimes] = useState(["", ""]);
   const onSubmit = (event: Event) => {
     event.preventDefault();
@@ -75,8 +77,8 @@ export function AsOf({ request }: { request: SearchRequest }) {
       <form onSubmit={onSubmit}>
         <Fields>
           <TextField
-            label="As of (UTC)"
-            example={formatTime(endTime ?? 0, "utc").slice(0, 19)}
+            label={`As of (${ZONE_NAMES[zone]})`}
+            example={formatTime(endTime ?? 0, zone).slice(0, 19)}
             value={draft}
             onChange={(text) => setTimes([text, time])}
           />

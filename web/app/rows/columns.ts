@@ -1,8 +1,14 @@
 import type { Filter, GridTable, Log } from "binlogscope";
+import { useOpened } from "../opening/opened";
 import { Query } from "../query/query";
 import { useQuery } from "../query/use-query";
 
-const tablesQuery = new Query((log: Log, filter: Filter) => log.rowTables(filter));
+/** With more tables, columns are offered once a table is chosen. */
+const MOST_TABLES = 1000;
+
+const tablesQuery = new Query(async (log: Log, filter: Filter | null) =>
+  filter ? log.rowTables(filter) : [],
+);
 
 export interface Columns {
   /** Of all shapes that the table has in the log, or of all tables. */
@@ -15,7 +21,8 @@ const keyOf = (table: GridTable) => table.key.map((place) => table.columns[place
 
 /** An empty name means every table. */
 export function useColumns(table: string): Columns {
-  const asked = useQuery(tablesQuery, table === "" ? {} : { tables: [table] });
+  const ofAll = useOpened().whole.tables.length <= MOST_TABLES ? {} : null;
+  const asked = useQuery(tablesQuery, table === "" ? ofAll : { tables: [table] });
   const shapes = asked.status === "done" ? (asked.result ?? []) : [];
   const names = [...new Set(shapes.flatMap(({ columns }) => columns.map(({ name }) => name)))];
   const last = shapes.at(-1);

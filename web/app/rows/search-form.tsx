@@ -1,16 +1,14 @@
-import { useLayoutEffect, useState } from "preact/hooks";
+import { useLayoutEffect, useMemo, useState } from "preact/hooks";
 import { tableName } from "../format/names";
 import { useOpened } from "../opening/opened";
 import { Fields, SelectField, TextField } from "../ui/fields";
 import { Icon } from "../ui/icon";
+import { NameField } from "../ui/name-field";
 import { type Columns, inSql, useColumns } from "./columns";
 import { MATCH_NAMES, type Sought, sought } from "./search-state";
 
 const NOTHING_SOUGHT: Sought = { value: "", match: "whole", table: "", column: "" };
 const MOST_OFFERED = 80;
-
-const choicesOf = (none: string, names: string[]) =>
-  Object.fromEntries([["", none], ...names.map((name) => [name, name] as const)]);
 
 interface DraftProps {
   draft: Sought;
@@ -78,6 +76,7 @@ function ColumnButtons({ draft, columns, edit }: DraftProps) {
 
 export function SearchForm({ last }: { last: Sought | null }) {
   const { tables } = useOpened().whole;
+  const tableNames = useMemo(() => tables.map(tableName), [tables]);
   const [draft, setDraft] = useState(last ?? NOTHING_SOUGHT);
   useLayoutEffect(() => setDraft(last ?? NOTHING_SOUGHT), [last]);
   const columns = useColumns(draft.table);
@@ -91,9 +90,10 @@ export function SearchForm({ last }: { last: Sought | null }) {
   return (
     <form role="search" class="row-search stack" onSubmit={onSubmit}>
       <Fields>
-        <SelectField
+        <NameField
           label="In table"
-          names={choicesOf("Every table", tables.map(tableName).sort())}
+          none="Every table"
+          names={tableNames}
           value={draft.table}
           onChange={(table) => props.edit({ table, column: "", key: undefined })}
         />
@@ -104,9 +104,10 @@ export function SearchForm({ last }: { last: Sought | null }) {
           onChange={(match) => props.edit({ match })}
         />
         {(draft.match === "whole" || draft.match === "part") && (
-          <SelectField
+          <NameField
             label="In column"
-            names={choicesOf("Any column", columns.names)}
+            none="Any column"
+            names={columns.names}
             value={draft.column}
             onChange={(column) => props.edit({ column })}
           />

@@ -17,6 +17,8 @@ function Found({ last }: { last: Sought }) {
   const shared = useFilter();
   const [filter, query] = [filterOf(last, shared), queryOf(last)];
   const overrides = last.table !== "" && shared.tables?.length && !shared.tables.includes(last.table);
+  const isOutside =
+    shared.databases?.every((name) => !last.table.startsWith(`${name}.`)) && last.table !== "";
   const [history, setHistory] = useState(last.match === "key");
   const [column, setColumn] = useState("");
   const [byChange, setByChange] = useState(false);
@@ -46,6 +48,7 @@ function Found({ last }: { last: Sought }) {
             title={`This search is in ${last.table}, in place of the filter's tables.`}
           />
         )}
+        {isOutside && <Notice severity="warning" title={`The filter's databases leave out ${last.table}.`} />}
         <Fields>
           <SelectField
             label="Count by"

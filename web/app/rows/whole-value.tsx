@@ -4,7 +4,7 @@ import { CopyButton } from "../ui/copy";
 import { download } from "../ui/download";
 import { Bytes } from "../ui/figures";
 import { IconButton } from "../ui/icon";
-import { messageOf } from "../ui/notice";
+import { Fault } from "../ui/notice";
 import { CellValue, OMITTED, Text } from "./cell";
 import { differenceOf, wholeFrom } from "./difference";
 
@@ -103,11 +103,7 @@ export function WholeValue({ name, cell, other, isBinary, readAll, onFind }: Who
           {cut && ", too long to copy or to compare whole"}
         </div>
       )}
-      {saving.status === "failed" && (
-        <span class="fault" role="alert">
-          {messageOf(saving.error)}
-        </span>
-      )}
+      {saving.status === "failed" && <Fault error={saving.error} />}
     </>
   );
 }

@@ -1,12 +1,14 @@
 import { useLayoutEffect } from "preact/hooks";
 import { useStore } from "../address/store";
-import { DumpOutcome } from "../opening/dump-outcome";
 import { OpenedContext } from "../opening/opened";
+import { Outcome } from "../opening/outcome";
 import { Pickers } from "../opening/pickers";
 import { ReadingView } from "../opening/reading";
-import { type Session, session } from "../opening/session";
+import { type Session, session } from "../opening/state";
 import { Welcome } from "../opening/welcome";
+import { openDialogs } from "../ui/dialog";
 import { ErrorNotice } from "../ui/notice";
+import { AddressGuard } from "./address-guard";
 import { Header } from "./header";
 import { FilelessWorkspace, Workspace } from "./workspace";
 
@@ -17,7 +19,13 @@ function Screen({ current }: { current: Session }) {
     case "reading":
       return <ReadingView {...current} />;
     case "done":
-      return current.opened.files.length > 0 ? <Workspace /> : <FilelessWorkspace />;
+      return current.opened.files.length > 0 ? (
+        <AddressGuard>
+          <Workspace />
+        </AddressGuard>
+      ) : (
+        <FilelessWorkspace />
+      );
     case "failed":
       return (
         <Welcome>
@@ -32,6 +40,7 @@ function Screen({ current }: { current: Session }) {
 
 export function App() {
   const current = useStore(session);
+  const hasDialog = useStore(openDialogs).length > 0;
   const opened = current.state === "done" ? current.opened : null;
 
   // A parent's layout effect follows its children's, so "done" is set with the overview in place.
@@ -48,7 +57,7 @@ export function App() {
       <Pickers />
       <Header opened={opened} />
       <Screen current={current} />
-      <DumpOutcome />
+      {!hasDialog && <Outcome />}
     </OpenedContext.Provider>
   );
 }

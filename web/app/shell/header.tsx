@@ -6,6 +6,7 @@ import { useFilter } from "../filter/use-filter";
 import { formatBytes } from "../format/numbers";
 import { UpdateOffer } from "../offline/update-offer";
 import { describeFiles } from "../opening/files";
+import { LiveSwitch } from "../opening/live";
 import type { Opened } from "../opening/opened";
 import { pickFiles } from "../opening/pickers";
 import { closeSession } from "../opening/session";
@@ -36,6 +37,12 @@ function ZoneSwitch() {
   );
 }
 
+/** As stored, or for a log that grows, as read so far. */
+function sizeOf({ handles, files, whole }: Opened): number {
+  const sizes = handles ? whole.files.map(({ bytes }) => bytes) : files.map(({ size }) => size);
+  return sizes.reduce((sum, size) => sum + size, 0);
+}
+
 export function Header({ opened }: { opened: Opened | null }) {
   const filter = useFilter();
   const title = opened && describeFiles(opened.whole.files);
@@ -50,7 +57,8 @@ export function Header({ opened }: { opened: Opened | null }) {
       {opened && (
         <div class="open-file">
           <h1>{title}</h1>
-          {opened.files.length > 0 && <span class="muted">{formatBytes(opened.bytes)}</span>}
+          {opened.files.length > 0 && <span class="muted">{formatBytes(sizeOf(opened))}</span>}
+          {opened.handles && <LiveSwitch opened={opened} />}
           <IconButton icon="close" label="Close the log" onClick={closeSession} />
         </div>
       )}

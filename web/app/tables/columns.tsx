@@ -22,5 +22,5 @@ export const TABLE_COLUMNS = {
   inserted: countColumn("Inserted", "inserted"),
   updated: countColumn("Updated", "updated"),
   deleted: countColumn("Deleted", "deleted"),
-  bytes: { title: "Bytes", kind: "number", cell: (table) => <Bytes value={table.bytes} /> },
+  bytes: { title: "Inflated bytes", kind: "number", cell: (table) => <Bytes value={table.bytes} /> },
 } satisfies Record<string, Column<TableCounts>>;

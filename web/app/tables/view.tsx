@@ -55,7 +55,8 @@ function TablesCard({ tables }: { tables: TableSummary[] }) {
         <>
           <PagedTable label="Tables" what="tables" columns={columns} rows={rows} size={25} />
           <p class="hint">
-            Rows as logged: an update is one row. Bytes are those of the row images, inflated.
+            Rows as logged: an update is one row. Bytes are those of the row images, as they are without
+            compression.
           </p>
         </>
       )}

@@ -87,6 +87,9 @@ function Summary({ transaction }: { transaction: Transaction }) {
           )}
         </Fact>
         <Fact label="Server id">{serverId}</Fact>
+        <Fact label="Id in exports">
+          {transaction.id} <span class="muted">as ids in files and traces count from 0</span>
+        </Fact>
         {user !== null && <Fact label="User">{user}</Fact>}
         <Told id={transaction.id} />
         {traits.length > 0 && (

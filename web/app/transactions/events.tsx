@@ -7,6 +7,7 @@ import { useQuery } from "../query/use-query";
 import { CodeBlock } from "../ui/copy";
 import { Bytes, Fact, Facts } from "../ui/figures";
 import { Icon } from "../ui/icon";
+import { Zoned } from "../ui/notice";
 import { Pager } from "../ui/table";
 import { hexDump } from "./hex";
 
@@ -28,7 +29,7 @@ function EventBody({ transaction, index }: { transaction: number; index: number 
             <Facts>
               {fields.map(({ name, value }, place) => (
                 <Fact key={place} label={name}>
-                  <code>{value}</code>
+                  <code>{name === "Time" ? <Zoned text={value} /> : value}</code>
                 </Fact>
               ))}
             </Facts>

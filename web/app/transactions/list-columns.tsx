@@ -2,7 +2,7 @@ import type { SortKey, Transaction } from "binlogscope";
 import type { ComponentChildren } from "preact";
 import { formatLoggedDuration, shortGtid } from "../format/names";
 import { formatCount } from "../format/numbers";
-import { type Zone, spellTime, wallClock } from "../format/time";
+import { ZONE_NAMES, type Zone, spellTime, wallClock } from "../format/time";
 import type { Opened } from "../opening/opened";
 import { Bytes } from "../ui/figures";
 import { transactionName } from "./link";
@@ -18,7 +18,6 @@ export interface ListColumn {
 
 /** Columns that would say the same in every row are left out. */
 export function listColumns({ whole }: Opened, zone: Zone): ListColumn[] {
-  const zoneName = zone === "utc" ? "UTC" : "local";
   const oneDay = wallClock(whole.startTime ?? 0, zone).date === wallClock(whole.endTime ?? 0, zone).date;
   const columns: (ListColumn | false)[] = [
     { name: "id", title: "No.", cell: ({ id }) => transactionName(id) },
@@ -30,7 +29,7 @@ export function listColumns({ whole }: Opened, zone: Zone): ListColumn[] {
     { name: "position", title: "Position", sort: "position", cell: ({ offset }) => <code>{offset}</code> },
     {
       name: oneDay ? "time" : "date-time",
-      title: `Time (${zoneName})`,
+      title: `Time (${ZONE_NAMES[zone]})`,
       sort: "time",
       cell: ({ time }) => (
         <span title={spellTime(time, zone)}>{spellTime(time, zone).slice(oneDay ? 11 : 0, 23)}</span>

@@ -1,5 +1,5 @@
 import type { Filter, SortKey } from "binlogscope";
-import { useLayoutEffect, useMemo, useReducer, useState } from "preact/hooks";
+import { useLayoutEffect, useMemo, useReducer, useRef, useState } from "preact/hooks";
 import { navigate, useZone } from "../address/navigation";
 import { moveByKey } from "../charts/pointing";
 import { NoMatch } from "../filter/no-match";
@@ -26,14 +26,19 @@ export function TransactionList({ filter, sorting, onSort, selected, jump }: Lis
   const opened = useOpened();
   const columns = listColumns(opened, useZone());
   const [, redraw] = useReducer((count: number, _: void) => count + 1, 0);
-  // A gzip or zstd file would be unwrapped from its start for each page.
-  const statements = opened.whole.files.every(({ wrapper }) => wrapper === null);
+  // A zstd file of one frame would be unwrapped from its start for each page.
+  const statements = opened.whole.files.every(
+    ({ wrapper, archive }) => wrapper !== "zstd" && !archive?.endsWith("zst"),
+  );
+  const question = JSON.stringify([filter, sorting]);
   const pages = useMemo(
     () =>
       new Pages((start, count) => opened.log.list({ filter, ...sorting, start, count, statements }), redraw),
-    [JSON.stringify([filter, sorting])],
+    [question, opened.whole],
   );
-  const total = pages.total ?? 0;
+  // While a log grows, the list keeps its place.
+  const lastTotal = useRef(0);
+  const total = (lastTotal.current = pages.total ?? lastTotal.current);
   const { scrolling, top, moveTo, viewportProps } = useScrolling(total);
   const [active, setActive] = useState(0);
   const rows = scrolling.rowsAt(top);
@@ -42,10 +47,10 @@ export function TransactionList({ filter, sorting, onSort, selected, jump }: Lis
     setActive(row);
     moveTo(scrolling.revealing(row, top));
   };
-  useLayoutEffect(() => activate(0), [pages]);
+  useLayoutEffect(() => activate(0), [question]);
   useLayoutEffect(() => {
     if (jump && total > 0) activate(jump.row);
-  }, [jump, total]);
+  }, [jump, total > 0]);
   useLayoutEffect(() => pages.want(rows));
 
   const onKeyDown = (event: KeyboardEvent) => {

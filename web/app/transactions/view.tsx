@@ -8,7 +8,7 @@ import { useFilter } from "../filter/use-filter";
 import { useOpened } from "../opening/opened";
 import { useTask } from "../query/use-task";
 import { Card } from "../ui/card";
-import { messageOf } from "../ui/notice";
+import { Fault } from "../ui/notice";
 import { showTransaction, transactionName } from "./link";
 import { TransactionList } from "./list";
 
@@ -64,11 +64,7 @@ export function TransactionsView() {
   return (
     <div class="fills">
       <Card title="Transactions" source="read" actions={form}>
-        {locating.status === "failed" && (
-          <p class="fault" role="alert">
-            {messageOf(locating.error)}
-          </p>
-        )}
+        {locating.status === "failed" && <Fault error={locating.error} />}
         {locating.result?.row === null && (
           <p class="muted" role="status">
             {transactionName(locating.result.id)} is outside the filter, so it is not in this list.

@@ -1,5 +1,6 @@
 import type { ComponentChildren } from "preact";
 import { useEffect, useState } from "preact/hooks";
+import { shortened } from "../format/names";
 import { Icon } from "./icon";
 
 const CONFIRMATION_MILLIS = 1500;
@@ -62,7 +63,11 @@ export function Position({ offset }: { offset: number }) {
 
 export function GtidSet({ set }: { set: string }) {
   if (set === "") return <span class="muted">none</span>;
-  return <Copyable text={set} what="GTID set" />;
+  return (
+    <Copyable text={set} what="GTID set">
+      {shortened(set)}
+    </Copyable>
+  );
 }
 
 export function CodeBlock({ text, what }: { text: string; what: string }) {

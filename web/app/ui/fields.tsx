@@ -4,7 +4,7 @@ import type { Amount, Schema, Values } from "../address/settings";
 import type { Update } from "../address/use-settings";
 import { formatBytes, formatDecimal, spellBytes, withoutSuffix } from "../format/numbers";
 import { useOpened } from "../opening/opened";
-import { messageOf } from "./notice";
+import { Fault } from "./notice";
 
 interface Controlled<T> {
   label: string;
@@ -55,7 +55,7 @@ interface TypedFieldProps {
 function TypedField({ label, text, unit, commit }: TypedFieldProps) {
   const id = useId();
   const [draft, setDraft] = useState(text);
-  const [fault, setFault] = useState<string | null>(null);
+  const [fault, setFault] = useState<unknown>(null);
   useLayoutEffect(() => {
     setDraft(text);
     setFault(null);
@@ -65,7 +65,7 @@ function TypedField({ label, text, unit, commit }: TypedFieldProps) {
       await commit(typed);
       setFault(null);
     } catch (error) {
-      setFault(messageOf(error));
+      setFault(error);
     }
   };
   return (
@@ -83,11 +83,7 @@ function TypedField({ label, text, unit, commit }: TypedFieldProps) {
         }}
         onChange={(event) => void submit(event.currentTarget.value)}
       />
-      {fault !== null && (
-        <span class="fault" role="alert">
-          {fault}
-        </span>
-      )}
+      {fault !== null && <Fault error={fault} />}
     </div>
   );
 }

@@ -1,7 +1,11 @@
 import { BinlogError, type Problem } from "binlogscope";
 import type { ComponentChildren } from "preact";
 import { useContext } from "preact/hooks";
+import { useZone } from "../address/navigation";
+import { inZone } from "../format/time";
+import { KeyButton, PassphraseField } from "../opening/key-buttons";
 import { OpenedContext } from "../opening/opened";
+import { pickFiles } from "../opening/pickers";
 import { SchemaButton, SchemaTimeButtons } from "../opening/schema-button";
 import { Icon } from "./icon";
 import { Position } from "./copy";
@@ -28,13 +32,26 @@ export function Notice({ severity, title, children }: NoticeProps) {
   );
 }
 
+/** A sentence of the engine, with its times in the chosen zone. */
+export function Zoned({ text }: { text: string }) {
+  return <>{inZone(text, useZone())}</>;
+}
+
 /** What an answer has not looked at, or may have wrong. */
 export function Notices({ sentences, severity = "info" }: { sentences: string[]; severity?: Severity }) {
   if (sentences.length === 0) return null;
   return (
     <div class="notices">
       {sentences.map((text) => (
-        <Notice key={text} severity={severity} title={<span class="plain">{text}</span>} />
+        <Notice
+          key={text}
+          severity={severity}
+          title={
+            <span class="plain">
+              <Zoned text={text} />
+            </span>
+          }
+        />
       ))}
     </div>
   );
@@ -45,32 +62,71 @@ export function sentence(text: string): string {
   return /[.!?]$/.test(capital) ? capital : `${capital}.`;
 }
 
-export function messageOf(error: unknown): string {
+function messageOf(error: unknown): string {
   return sentence(error instanceof Error ? error.message : String(error));
 }
 
+/** An error and its remedy, beside the field or button that it is about. */
+export function Fault({ error }: { error: unknown }) {
+  return (
+    <span class="fault" role="alert">
+      <Zoned text={messageOf(error)} /> {error instanceof BinlogError && error.remedy}
+    </span>
+  );
+}
+
+/** The engine's other errors come again for the same question. */
+const PASSING_CODES = ["cancelled", "unreadable", "unwritable"];
+
 /** The next step, with a button if the page can take it. */
-export function Remedy({ of: { remedy, action } }: { of: Pick<Problem, "remedy" | "action"> }) {
+export function Remedy({
+  of: { code, remedy, action },
+}: {
+  of: Pick<Problem, "code" | "remedy" | "action">;
+}) {
   const isOpen = useContext(OpenedContext) !== null;
   return (
     <p>
-      {sentence(remedy)} {action === "addSchema" && isOpen && <SchemaButton />}
+      {remedy && sentence(remedy)} {action === "addSchema" && isOpen && <SchemaButton />}
       {action === "saySchemaTime" && isOpen && <SchemaTimeButtons />}
+      {action === "addKeyring" && <KeyButton />}
+      {action === "addPassphrase" && <PassphraseField />}
+      {code === "fileChanged" && isOpen && (
+        <button type="button" onClick={pickFiles}>
+          Open it again
+        </button>
+      )}
     </p>
   );
 }
 
-export function ErrorNotice({ error, onRetry }: { error: unknown; onRetry?: () => void }) {
+interface ErrorProps {
+  error: unknown;
+  /** What failed, if the place does not show it. */
+  lead?: string;
+  onRetry?: () => void;
+}
+
+export function ErrorNotice({ error, lead, onRetry }: ErrorProps) {
+  const mayPass = !(error instanceof BinlogError) || PASSING_CODES.includes(error.code);
   return (
     <div role="alert" class="boxed">
-      <Notice severity="critical" title={messageOf(error)}>
+      <Notice
+        severity="critical"
+        title={
+          <>
+            {lead && `${lead}. `}
+            <Zoned text={messageOf(error)} />
+          </>
+        }
+      >
         {error instanceof BinlogError && (
           <>
             <Remedy of={error} />
             <Whereabouts code={error.code} file={error.file} offset={error.offset} />
           </>
         )}
-        {onRetry && (
+        {onRetry && mayPass && (
           <p>
             <button type="button" onClick={onRetry}>
               Try again

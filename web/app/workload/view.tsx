@@ -1,5 +1,6 @@
 import { NoMatch } from "../filter/no-match";
 import { useFilter } from "../filter/use-filter";
+import { useOpened } from "../opening/opened";
 import { Answer } from "../query/answer";
 import { useQuery } from "../query/use-query";
 import { workloadQuery } from "../query/workload";
@@ -10,6 +11,7 @@ import { ConnectionsCard, StatementsCard } from "./writers";
 
 export function WorkloadView() {
   const filter = useFilter();
+  const isCompressed = useOpened().whole.compression.transactions > 0;
   const asked = useQuery(workloadQuery, filter);
   return (
     <Answer to={asked} label="Reading the rows">
@@ -19,6 +21,11 @@ export function WorkloadView() {
         ) : (
           <>
             {workload.unseen.length > 0 && <p class="muted">{workload.unseen.join(" ")}</p>}
+            {isCompressed && (
+              <p class="muted">
+                The log is compressed. Sizes of tables, columns and statements are inflated bytes.
+              </p>
+            )}
             {asked.status === "done" && (
               <CompareCard key={JSON.stringify(filter)} activity={workload.activity} />
             )}

@@ -5,21 +5,24 @@ import type { CallMessage, Command, FromEngine, Port, ToEngine } from "../messag
 import { Engine } from "../wasm/binlogscope.js";
 import { Helpers } from "./pool.ts";
 import { Host } from "./host.ts";
+import { removeStaleSpills } from "./spill.ts";
 
 export function serveEngine(
   caller: Port<FromEngine>,
   memory: WebAssembly.Memory,
   cores: number,
 ): (message: ToEngine) => void {
+  removeStaleSpills().catch(() => undefined);
   const engine = new Engine();
   const helpers = new Helpers((port) => caller.postMessage({ type: "needHelper", port }, [port]));
-  const calls = new Map<number, { host: Host; over: Promise<void> }>();
-  /** Setting the schema needs the log to itself, so calls wait for it and it for them. */
+  const calls = new Map<number, { host: Host; over: Promise<void>; changesLog: boolean }>();
+  /** Changing the log needs the log to itself, so calls wait for it and it for them. */
   let exclusive: Promise<unknown> = Promise.resolve();
 
   function start(command: Command, host: Host): unknown {
     if (command.type === "ask") return engine.ask(command.name, command.json, host);
-    return engine[command.type](command.schemaTime, host);
+    if (command.type === "mapDatabase") return engine.mapDatabase(command.from, command.to);
+    return command.type === "extend" ? engine.extend(host) : engine[command.type](command.schemaTime, host);
   }
 
   async function answer({ id, command }: CallMessage, host: Host): Promise<void> {
@@ -39,13 +42,14 @@ export function serveEngine(
 
   function begin(call: CallMessage): void {
     const host = new Host(call, caller, helpers, cores);
-    if (call.command.type === "setSchema") {
-      for (const running of calls.values()) running.host.cancel();
+    const changesLog = call.command.type !== "ask" && call.command.type !== "open";
+    if (changesLog) {
+      for (const running of calls.values()) if (!running.changesLog) running.host.cancel();
       exclusive = Promise.all([...calls.values()].map((running) => running.over));
     }
     const over = answer(call, host);
-    if (call.command.type === "setSchema") exclusive = over;
-    calls.set(call.id, { host, over });
+    if (changesLog) exclusive = over;
+    calls.set(call.id, { host, over, changesLog });
   }
 
   return (message) => {

@@ -7,7 +7,7 @@ import type { Failure, Preview } from "../generated/types.ts";
 import { ParquetOutput } from "./parquet.ts";
 import type { HelperPool, Helpers } from "./pool.ts";
 import { BlobReader, PathReader, type Reader } from "./readers.ts";
-import { newSpill, type Spill } from "./spill.ts";
+import { Spill } from "./spill.ts";
 
 const PAUSE_EVERY_MS = 4;
 const PROGRESS_EVERY_MS = 100;
@@ -31,7 +31,7 @@ export class Host {
   readonly arrivals = new Queue<Bytes | Failure>();
   private readonly credits = new Queue<null>();
   private reader: { file: number; reader: Reader } | undefined;
-  private spilled: Spill | undefined;
+  private readonly spilled = new Spill();
   private readonly parquet: ParquetOutput | undefined;
   private cancelled = false;
   private latest = { done: 0, total: 0 };
@@ -78,7 +78,12 @@ export class Host {
         await this.reader?.reader.close();
         this.reader = { file, reader: this.readerOf(file, handle) };
       }
-      const bytes = await this.reader.reader.read(offset, wanted);
+      const bytes = await this.reader.reader.read(offset, wanted).catch((thrown: unknown) => {
+        if (!handle.hasHandle || !handle.blob) throw thrown;
+        handle.blob = undefined;
+        this.reader = { file, reader: this.readerOf(file, handle) };
+        return this.reader.reader.read(offset, wanted);
+      });
       if (bytes.length < wanted) throw new DOMException("the file shrank", "NotReadableError");
       return bytes;
     } catch (thrown) {
@@ -155,17 +160,17 @@ export class Host {
   }
 
   spill(bytes: Bytes): Promise<number> {
-    return (this.spilled ??= newSpill()).put(bytes);
+    return this.spilled.put(bytes);
   }
 
   unspill(block: number): Promise<Bytes> {
-    return (this.spilled ??= newSpill()).take(block);
+    return this.spilled.take(block);
   }
 
   async close(): Promise<void> {
     await Promise.allSettled([
       this.reader?.reader.close(),
-      this.spilled?.close(),
+      this.spilled.close(),
       Promise.resolve().then(() => this.parquet?.close()),
     ]);
   }

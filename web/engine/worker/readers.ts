@@ -1,6 +1,5 @@
 /** Reads chunks of one file. The bytes that a read returns are valid until the next. */
 
-import type { FileHandle } from "node:fs/promises";
 import type { Bytes } from "../messages.ts";
 import { nodeModule } from "../node.ts";
 import { readSlice } from "../sources.ts";
@@ -14,10 +13,24 @@ export interface Reader {
 /** A shorter read is a probe or a detail, and no run of reads follows it. */
 const STREAM_FROM_BYTES = 256 << 10;
 
+/** A browser may load all of a stream's Blob at once, so no stream is longer. */
+const STREAM_BYTES = 32 << 20;
+
+/** Some versions of WebKit cannot read into a given buffer, and load a Blob as soon as its stream is made. */
+function streamsIntoBuffers(): boolean {
+  try {
+    return Boolean(new Blob().stream().getReader({ mode: "byob" }));
+  } catch {
+    return false;
+  }
+}
+
 /** Streams into reused buffers, which is two to three times as fast as taking slices. */
 export class BlobReader implements Reader {
   private stream: ReadableStreamBYOBReader | undefined;
+  private readonly canStream = streamsIntoBuffers();
   private offset = 0;
+  private end = 0;
   private last: Bytes | undefined;
 
   constructor(
@@ -26,8 +39,11 @@ export class BlobReader implements Reader {
   ) {}
 
   async read(offset: number, length: number): Promise<Bytes> {
-    if (offset !== this.offset) await this.close();
-    if (length >= STREAM_FROM_BYTES) this.stream ??= this.streamFrom(offset);
+    if (offset !== this.offset || offset + length > this.end) await this.close();
+    if (length >= STREAM_FROM_BYTES && this.canStream && !this.stream) {
+      this.end = offset + Math.max(length, STREAM_BYTES);
+      this.stream = this.blob.slice(offset, this.end).stream().getReader({ mode: "byob" });
+    }
     if (!this.stream) return readSlice(this.blob, offset, length);
 
     let { buffer } = this.buffers.take(length, this.last);
@@ -44,15 +60,6 @@ export class BlobReader implements Reader {
     return (this.last = new Uint8Array(buffer, 0, filled));
   }
 
-  private streamFrom(offset: number): ReadableStreamBYOBReader | undefined {
-    try {
-      return this.blob.slice(offset).stream().getReader({ mode: "byob" });
-    } catch {
-      // Safari's streams cannot read into a given buffer.
-      return undefined;
-    }
-  }
-
   async close(): Promise<void> {
     const { stream } = this;
     this.stream = undefined;
@@ -60,24 +67,26 @@ export class BlobReader implements Reader {
   }
 }
 
+/** Node closes a worker's plain descriptors when it ends, however that happens, but not its FileHandles. */
 export class PathReader implements Reader {
-  private readonly file: Promise<FileHandle>;
+  private descriptor: number | undefined;
   private last: Bytes | undefined;
 
   constructor(
-    path: string,
+    private readonly path: string,
     private readonly buffers: Buffers,
-  ) {
-    this.file = nodeModule("fs/promises").then((fs) => fs.open(path));
-  }
+  ) {}
 
   async read(offset: number, length: number): Promise<Bytes> {
+    const fs = await nodeModule("fs");
+    this.descriptor ??= fs.openSync(this.path, "r");
     this.last = this.buffers.take(length, this.last);
-    const { bytesRead } = await (await this.file).read(this.last, 0, length, offset);
-    return this.last.subarray(0, bytesRead);
+    return this.last.subarray(0, fs.readSync(this.descriptor, this.last, 0, length, offset));
   }
 
   async close(): Promise<void> {
-    await (await this.file.catch(() => undefined))?.close();
+    const { descriptor } = this;
+    this.descriptor = undefined;
+    if (descriptor !== undefined) (await nodeModule("fs")).closeSync(descriptor);
   }
 }

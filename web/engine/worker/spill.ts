@@ -1,82 +1,93 @@
 /** Numbered blocks outside the worker's memory. */
 
-import type { FileHandle } from "node:fs/promises";
 import { failure, messageOf } from "../error.ts";
 import type { Bytes } from "../messages.ts";
 import { nodeModule } from "../node.ts";
 import { readSlice } from "../sources.ts";
-
-export interface Spill {
-  put(block: Bytes): Promise<number>;
-  take(number: number): Promise<Bytes>;
-  close(): Promise<void>;
-}
 
 function noRoom(thrown: unknown): never {
   const remedy = "Free some disk space, narrow the filter, or use the binlogscope command.";
   throw failure("unwritable", `there is no room to work in: ${messageOf(thrown)}`, remedy);
 }
 
-/** Browsers move Blobs to disk once they pass a share of memory. */
-class BlobSpill implements Spill {
-  private blocks: Blob[] = [];
-
-  async put(block: Bytes): Promise<number> {
-    const blob = new Blob([block]);
-    // A read waits until the browser has taken the bytes over, and fails if it has no room for them.
-    await readSlice(blob, 0, 1).catch(noRoom);
-    return this.blocks.push(blob) - 1;
-  }
-
-  take(number: number): Promise<Bytes> {
-    const [blob = new Blob()] = this.blocks.splice(number, 1, new Blob());
-    return readSlice(blob, 0, blob.size).catch(noRoom);
-  }
-
-  close(): Promise<void> {
-    this.blocks = [];
-    return Promise.resolve();
-  }
+/** A file that only this spill uses. */
+interface ScratchFile {
+  write(bytes: Bytes, place: { at: number }): number;
+  read(bytes: Bytes, place: { at: number }): number;
+  remove(): Promise<void>;
 }
 
-/** Node keeps Blobs in memory, so there it is a temporary file. */
-class FileSpill implements Spill {
-  private readonly file = FileSpill.create();
-  private readonly blocks: { start: number; length: number }[] = [];
+const PREFIX = "binlogscope-spill-";
+
+/** Firefox keeps Blobs in memory, so a browser has only this much in them if it offers a file. */
+const MOST_BLOB_BYTES = 32 << 20;
+
+/** Without a name it is gone however the worker ends. */
+async function nodeFile(): Promise<ScratchFile> {
+  const [fs, os, paths] = await Promise.all([nodeModule("fs"), nodeModule("os"), nodeModule("path")]);
+  const folder = fs.mkdtempSync(paths.join(os.tmpdir(), PREFIX));
+  const descriptor = fs.openSync(paths.join(folder, "blocks"), "wx+", 0o600);
+  fs.rmSync(folder, { recursive: true });
+  return {
+    write: (bytes, { at }) => fs.writeSync(descriptor, bytes, 0, bytes.length, at),
+    read: (bytes, { at }) => fs.readSync(descriptor, bytes, 0, bytes.length, at),
+    remove: () => Promise.resolve(fs.closeSync(descriptor)),
+  };
+}
+
+/** A worker that is ended in the middle of a call leaves its file behind. One that is in use cannot be removed. */
+export async function removeStaleSpills(): Promise<void> {
+  const folder = await navigator.storage.getDirectory();
+  for await (const name of folder.keys())
+    if (name.startsWith(PREFIX)) await folder.removeEntry(name).catch(() => undefined);
+}
+
+/** In the origin's private file system, which a page from disk or in a private window may lack. */
+async function browserFile(): Promise<ScratchFile> {
+  type Access = Omit<ScratchFile, "remove"> & { close(): void };
+  const [folder, name] = [await navigator.storage.getDirectory(), PREFIX + crypto.randomUUID()];
+  const handle = await folder.getFileHandle(name, { create: true });
+  const access = await (
+    handle as unknown as { createSyncAccessHandle(): Promise<Access> }
+  ).createSyncAccessHandle();
+  return {
+    write: (bytes, place) => access.write(bytes, place),
+    read: (bytes, place) => access.read(bytes, place),
+    remove: () => (access.close(), folder.removeEntry(name)),
+  };
+}
+
+export class Spill {
+  private file: Promise<ScratchFile | undefined> | undefined;
+  private blocks: (Blob | { at: number; length: number })[] = [];
   private end = 0;
 
-  private static async create(): Promise<FileHandle> {
-    const [fs, os, paths] = await Promise.all([
-      nodeModule("fs/promises"),
-      nodeModule("os"),
-      nodeModule("path"),
-    ]);
-    const path = paths.join(os.tmpdir(), `binlogscope-${crypto.randomUUID()}`);
-    const file = await fs.open(path, "wx+", 0o600);
-    // Without a name it is gone however the worker ends.
-    await fs.unlink(path);
-    return file;
-  }
-
   async put(block: Bytes): Promise<number> {
-    const { bytesWritten } = await this.file
-      .then((file) => file.write(block, 0, block.length, this.end))
-      .catch(noRoom);
-    if (bytesWritten < block.length) noRoom("the disk is full");
+    const place = { at: this.end, length: block.length };
     this.end += block.length;
-    return this.blocks.push({ start: this.end - block.length, length: block.length }) - 1;
+    if (typeof self === "undefined") this.file ??= nodeFile();
+    else if (this.end > MOST_BLOB_BYTES) this.file ??= browserFile().catch(() => undefined);
+    try {
+      const file = await this.file;
+      if (file && file.write(block, place) < block.length) throw new Error("the disk is full");
+      const kept = file ? place : new Blob([block]);
+      // A read waits until the browser has taken the bytes over, and fails if it has no room for them.
+      if (kept instanceof Blob) await readSlice(kept, 0, 1);
+      return this.blocks.push(kept) - 1;
+    } catch (thrown) {
+      return noRoom(thrown);
+    }
   }
 
   async take(number: number): Promise<Bytes> {
-    const { start = 0, length = 0 } = this.blocks[number] ?? {};
-    return (await (await this.file).read(new Uint8Array(length), 0, length, start)).buffer;
+    const [block = new Blob()] = this.blocks.splice(number, 1, new Blob());
+    if (block instanceof Blob) return readSlice(block, 0, block.size).catch(noRoom);
+    const bytes = new Uint8Array(block.length);
+    return (await this.file)?.read(bytes, block) === bytes.length ? bytes : noRoom("its file is cut short");
   }
 
   async close(): Promise<void> {
-    await (await this.file).close();
+    this.blocks = [];
+    await (await this.file)?.remove();
   }
-}
-
-export function newSpill(): Spill {
-  return typeof self === "undefined" ? new FileSpill() : new BlobSpill();
 }

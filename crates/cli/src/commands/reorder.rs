@@ -10,10 +10,12 @@ use binlogscope_reports::reorder::{
 use binlogscope_simulate::reorder::{Eviction, Recording, Spiller};
 use binlogscope_text::{Error, Result, format_bytes, format_count, format_second, parse_count, parse_size};
 
+use super::transactions::transaction_name;
 use crate::filter::{by_name, parsed_by};
-use crate::host::NativeHost;
+use crate::host::{Files, NativeHost};
 use crate::input::Input;
 use crate::terminal::table;
+use binlogscope_log::FileRole;
 
 const SCENARIO_MEMORY: u64 = 4 << 20;
 const SPILLERS_SHOWN: usize = 10;
@@ -151,7 +153,7 @@ impl Args {
             return registry::export_trace(log, host, &input).await;
         }
         let report = registry::reorder(log, host, &input).await?;
-        if self.json { host.print_json(&report) } else { host.print(readable(&report)) }
+        if self.json { host.print_json(&report) } else { host.print(readable(&report, workload)) }
     }
 }
 
@@ -168,7 +170,10 @@ pub async fn run(args: Args) -> Result<ExitCode> {
             return opened.finish();
         }
     };
-    let (host, log) = (NativeHost::new(args.trace.as_slice(), &[], None, true)?, Log::default());
+    let mut files = Files::default();
+    args.trace.iter().try_for_each(|path| files.add(path, FileRole::Log))?;
+    files.keep_pipes()?;
+    let (host, log) = (NativeHost::new(files, None), Log::default());
     args.answer(&log, &host, workload, args.input.filter.to_filter(&log)?).await?;
     host.flush().map(|()| ExitCode::SUCCESS)
 }
@@ -178,7 +183,13 @@ fn name(value: impl serde::Serialize) -> String {
     serde_json::json!(value).as_str().unwrap_or_default().into()
 }
 
-fn readable(report: &ReorderReport) -> String {
+type TxnName = fn(u64) -> String;
+
+fn readable(report: &ReorderReport, workload: WorkloadInput) -> String {
+    let txn_name: TxnName = match workload {
+        WorkloadInput::Log => |txn| transaction_name(txn as usize),
+        _ => |txn| txn.to_string(),
+    };
     let mut sections = vec![
         format!("Modelled, under the {} policy: {}\n", name(report.run.policy), report.answer),
         counters(&report.run),
@@ -190,9 +201,10 @@ fn readable(report: &ReorderReport) -> String {
         sections.push(runs(">Limit", &report.curve, |run| format_bytes(run.memory)));
     }
     if let Some(recording) = &report.recording {
-        sections.extend((!recording.spillers.is_empty()).then(|| spillers(report, recording)));
-        sections
-            .extend((!recording.evictions.is_empty()).then(|| evictions(&report.run, &recording.evictions)));
+        sections.extend((!recording.spillers.is_empty()).then(|| spillers(report, recording, txn_name)));
+        sections.extend(
+            (!recording.evictions.is_empty()).then(|| evictions(&report.run, &recording.evictions, txn_name)),
+        );
     }
     let assumptions = report.assumptions.iter().map(|assumption| format!("- {assumption}\n"));
     sections.push(format!("Assumptions\n{}", assumptions.collect::<String>()));
@@ -236,14 +248,14 @@ fn runs(heading: &str, runs: &[ReorderRun], label: fn(&ReorderRun) -> String) ->
     )
 }
 
-fn spillers(report: &ReorderReport, recording: &Recording) -> String {
+fn spillers(report: &ReorderReport, recording: &Recording, txn_name: TxnName) -> String {
     let committed = format!("Committed ({})", binlogscope_text::time_zone_name());
     let mut headings = vec![">Txn", ">Size", evicted_heading(&report.run), ">Times"];
     if !report.transactions.is_empty() {
         headings.extend(["Position", &committed, "GTID"]);
     }
     let row = |(rank, spiller): (usize, &Spiller)| {
-        let mut row = vec![spiller.txn.to_string(), format_bytes(spiller.bytes)];
+        let mut row = vec![txn_name(spiller.txn), format_bytes(spiller.bytes)];
         row.push(format_bytes(spiller.spill_bytes + spiller.stream_bytes));
         row.push(format_count(spiller.spill_count + spiller.stream_count));
         if let Some(transaction) = report.transactions.get(rank) {
@@ -256,12 +268,12 @@ fn spillers(report: &ReorderReport, recording: &Recording) -> String {
     table(&headings, recording.spillers.iter().take(SPILLERS_SHOWN).enumerate().map(row))
 }
 
-fn evictions(run: &ReorderRun, evictions: &[Eviction]) -> String {
+fn evictions(run: &ReorderRun, evictions: &[Eviction], txn_name: TxnName) -> String {
     let row = |eviction: &Eviction| {
         vec![
             eviction.number.to_string(),
             format_count(eviction.changes),
-            eviction.victim.txn.to_string(),
+            txn_name(eviction.victim.txn),
             eviction.victim.sub.to_string(),
             format_bytes(eviction.evicted_bytes),
             format_count(eviction.visited),

@@ -6,6 +6,7 @@ use binlogscope_export::{ExportFormat, ExportRequest, ParquetRequest};
 use binlogscope_log::Request;
 use binlogscope_text::{Result, counted};
 
+use crate::follow::answer_as_it_comes;
 use crate::input::{Input, Opened};
 use crate::parquet_folder::ParquetFolder;
 use crate::search::{Query, SearchArgs};
@@ -34,6 +35,9 @@ pub struct Args {
     /// Of an update, only the key and the columns that it changes
     #[arg(long)]
     changed_only: bool,
+    /// Wait for more, also in the files that the server goes on with, until a signal comes
+    #[arg(long, conflicts_with_all = ["csv", "parquet", "count_by"])]
+    follow: bool,
     #[command(flatten)]
     input: Input,
     #[command(flatten)]
@@ -62,6 +66,11 @@ pub async fn run(args: Args) -> Result<ExitCode> {
     };
     // A mistyped condition is told at once, and not after a long read.
     request.check()?;
+    // The others begin with what only the whole log tells.
+    if args.parquet.is_none() && !args.csv && request.count_by.is_none() {
+        let print = async |opened: &Opened| export(opened, &request).await.map(|()| true);
+        return answer_as_it_comes(&args.input, args.follow, true, print).await;
+    }
     let opened = args.input.open().await?;
     match args.parquet {
         Some(path) => write_parquet(opened, request, path).await,
@@ -83,9 +92,14 @@ async fn write_parquet(opened: Opened, request: ExportRequest, path: PathBuf) ->
 
 /// Exports what the command's filter chooses, and ends the command.
 pub async fn write_export(opened: Opened, request: ExportRequest) -> Result<ExitCode> {
-    let request = ExportRequest { filter: opened.filter.clone(), ..request };
+    export(&opened, &request).await?;
+    opened.finish()
+}
+
+async fn export(opened: &Opened, request: &ExportRequest) -> Result<()> {
+    let request = ExportRequest { filter: opened.filter.clone(), ..request.clone() };
     let report = registry::export(&opened.log, &opened.host, &request).await?;
     opened.host.flush()?;
     report.warnings.iter().for_each(|warning| warn(warning));
-    opened.finish()
+    Ok(())
 }

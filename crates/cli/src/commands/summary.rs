@@ -38,7 +38,7 @@ pub async fn run(args: Args) -> Result<ExitCode> {
         Ok(opened) => opened,
         // A script gets its object even then, with the cause among the problems.
         Err(error) if args.json => {
-            let host = NativeHost::new(&[], &[], None, false)?;
+            let host = NativeHost::new(Default::default(), None);
             let mut log = Log::default();
             log.problems.push(error.clone().into());
             host.print_json(&registry::summary(&log, &host, &Filter::default()).await?)?;
@@ -69,8 +69,12 @@ pub async fn run(args: Args) -> Result<ExitCode> {
 
 fn files(files: &[FileSummary]) -> String {
     let row = |file: &FileSummary| {
-        let facts =
-            [(file.relay, "relay log"), (file.in_use, "not closed"), (!file.checksums, "no checksums")];
+        let facts = [
+            (file.relay, "relay log"),
+            (file.encrypted, "encrypted"),
+            (file.in_use, "not closed"),
+            (!file.checksums, "no checksums"),
+        ];
         let facts: Vec<&str> = facts.into_iter().filter_map(|(holds, fact)| holds.then_some(fact)).collect();
         let server = file.server_version.clone().unwrap_or_else(|| "unknown".into());
         vec![
@@ -88,7 +92,7 @@ fn totals(summary: &Summary) -> String {
     let partial = if summary.partial { " (partial: the log is damaged)" } else { "" };
     let mut lines = vec![
         ("Transactions", format!("{}{partial}", format_count(summary.totals.transactions as u64))),
-        ("Rows changed", format_count(summary.totals.rows)),
+        ("Rows changed", format_count(summary.matching_rows)),
         ("Size", format_bytes(summary.totals.bytes)),
     ];
     let compression = summary.compression;

@@ -10,7 +10,8 @@ use binlogscope_text::{
 };
 
 use crate::filter::by_name;
-use crate::input::Input;
+use crate::follow::answer_as_it_comes;
+use crate::input::{Input, Opened};
 use crate::terminal::{position, table};
 
 const TABLES_SHOWN: usize = 3;
@@ -29,12 +30,28 @@ pub struct Args {
     /// Read each transaction again, for its first statement and a description of its changes
     #[arg(long)]
     statements: bool,
+    /// Wait for more, also in the files that the server goes on with, until a signal comes
+    #[arg(long, conflicts_with_all = ["sort"])]
+    follow: bool,
     #[command(flatten)]
     input: Input,
 }
 
 pub async fn run(args: Args) -> Result<ExitCode> {
+    let mut printed = 0;
+    if args.sort.is_none() {
+        return answer_as_it_comes(&args.input, args.follow, args.statements, async |opened| {
+            print(&args, opened, &mut printed).await
+        })
+        .await;
+    }
     let opened = if args.statements { args.input.open().await? } else { args.input.open_index().await? };
+    print(&args, &opened, &mut printed).await?;
+    opened.finish()
+}
+
+/// Returns whether the limit leaves room for more.
+async fn print(args: &Args, opened: &Opened, printed: &mut usize) -> Result<bool> {
     let sort = args.sort.unwrap_or_default();
     let descending = !matches!(sort, SortKey::Position | SortKey::Time);
     let mut request = ListRequest {
@@ -45,23 +62,31 @@ pub async fn run(args: Args) -> Result<ExitCode> {
         ..ListRequest::default()
     };
     loop {
-        request.count = Some(args.limit.map_or(MAX_PAGE, |limit| limit - request.start));
+        request.count = Some(args.limit.map_or(MAX_PAGE, |limit| limit - *printed));
         let page = registry::list(&opened.log, &opened.host, &request).await?.transactions;
         if page.is_empty() {
-            return opened.finish();
+            return Ok(args.limit != Some(*printed));
         }
         if args.json {
             page.iter().try_for_each(|transaction| opened.host.print_json(transaction))?;
         } else {
-            opened.host.print(transaction_table(&opened.log, &page))?;
+            let table = transaction_table(&opened.log, &page);
+            let headless = table.split_once('\n').filter(|_| args.follow && *printed > 0);
+            opened.host.print(headless.map_or(&*table, |(_, lines)| lines))?;
         }
-        request.start += page.len();
+        (request.start, *printed) = (request.start + page.len(), *printed + page.len());
     }
+}
+
+/// As the page names it.
+pub fn transaction_name(id: usize) -> String {
+    format!("#{}", format_count(id as u64 + 1))
 }
 
 pub fn transaction_table(log: &Log, transactions: &[Transaction]) -> String {
     let row = |transaction: &Transaction| {
         vec![
+            transaction_name(transaction.id),
             position(log, transaction.id),
             format_second(transaction.time),
             transaction.gtid.clone().unwrap_or_else(|| "-".into()),
@@ -74,8 +99,18 @@ pub fn transaction_table(log: &Log, transactions: &[Transaction]) -> String {
         ]
     };
     let committed = format!("Committed ({})", time_zone_name());
-    let headings =
-        [">Position", &committed, "GTID", ">Connection", ">Size", ">Inflated", ">Rows", ">Ran", "Contents"];
+    let headings = [
+        ">No.",
+        ">Position",
+        &committed,
+        "GTID",
+        ">Connection",
+        ">Size",
+        ">Inflated",
+        ">Rows",
+        ">Ran",
+        "Contents",
+    ];
     table(&headings, transactions.iter().map(row))
 }
 

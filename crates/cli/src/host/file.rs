@@ -1,100 +1,122 @@
 //! The files and pipes that the command reads.
 
+use std::cell::RefCell;
 use std::fs::{self, File};
-use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::io::{self, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 
-use binlogscope_log::SourceFile;
+use binlogscope_log::{FileRole, Log, SourceFile};
 use binlogscope_text::{Error, Result};
-use tempfile::SpooledTempFile;
 
-/// The start of a pipe is always kept, since opening looks at it before reading all of it.
-const KEPT_HEAD_BYTES: u64 = 4 << 20;
+use super::pipe::Pipe;
 
-pub enum Origin {
+enum Origin {
     /// Opened only while it is read, since a folder may hold more files than a process may have open.
     Path(PathBuf),
-    Pipe(Pipe),
+    Pipe(RefCell<Pipe>),
 }
 
-pub struct Pipe {
-    reader: Box<dyn Read>,
-    kept: SpooledTempFile,
-    keep_all: bool,
-    position: u64,
+#[derive(Default)]
+pub struct Files {
+    pub all: Vec<SourceFile>,
+    origins: Vec<Origin>,
+    /// The first of those that were found after opening.
+    first_later: Option<usize>,
 }
 
-/// The files at `path`: itself, or those directly in it.
-pub fn list(path: &Path, keep_pipes: bool) -> io::Result<Vec<(SourceFile, Origin)>> {
-    let pipe = |name: &str, reader| {
-        let kept = SpooledTempFile::new(KEPT_HEAD_BYTES as usize);
-        let pipe = Pipe { reader, kept, keep_all: keep_pipes, position: 0 };
-        vec![(SourceFile { name: name.into(), ..SourceFile::default() }, Origin::Pipe(pipe))]
-    };
-    let plain = |path: PathBuf, bytes, incidental| {
+fn size_of(path: &Path) -> Option<u64> {
+    fs::metadata(path).ok().filter(fs::Metadata::is_file).map(|metadata| metadata.len())
+}
+
+impl Files {
+    fn add_file(&mut self, path: PathBuf, bytes: u64, role: FileRole, incidental: bool) {
         let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-        (SourceFile { name, bytes: Some(bytes), incidental, dump: false }, Origin::Path(path))
-    };
-    if path == Path::new("-") {
-        return Ok(pipe("standard input", Box::new(io::stdin())));
+        self.all.push(SourceFile { name, bytes: Some(bytes), incidental, role });
+        self.origins.push(Origin::Path(path));
     }
-    let metadata = fs::metadata(path)?;
-    if metadata.is_file() {
-        return Ok(vec![plain(path.into(), metadata.len(), false)]);
-    }
-    if !metadata.is_dir() {
-        return Ok(pipe(&path.to_string_lossy(), Box::new(File::open(path)?)));
-    }
-    let mut paths = fs::read_dir(path)?.map(|entry| Ok(entry?.path())).collect::<io::Result<Vec<_>>>()?;
-    paths.sort();
-    let sized = |path: PathBuf| Some((fs::metadata(&path).ok().filter(fs::Metadata::is_file)?.len(), path));
-    Ok(paths.into_iter().filter_map(sized).map(|(bytes, path)| plain(path, bytes, true)).collect())
-}
 
-impl Origin {
-    /// A file that grows is read up to the length that it had at first.
-    pub fn read(
-        &mut self,
-        file: &SourceFile,
-        offset: u64,
-        length: usize,
-        buffer: &mut Vec<u8>,
-    ) -> Result<()> {
-        match self {
-            Self::Pipe(pipe) => pipe.read(offset, length as u64, buffer).map_err(Error::unreadable),
-            Self::Path(path) => {
-                buffer.resize(file.bytes.unwrap_or(0).saturating_sub(offset).min(length as u64) as usize, 0);
-                let read = File::open(path).and_then(|mut file| {
-                    file.seek(SeekFrom::Start(offset))?;
-                    file.read_exact(buffer)
-                });
-                read.map_err(|error| match error.kind() {
-                    io::ErrorKind::UnexpectedEof => Error::file_changed().at(offset),
-                    _ => Error::unreadable(error),
-                })
+    fn add_pipe(&mut self, name: &str, pipe: Pipe, role: FileRole) {
+        self.all.push(SourceFile { name: name.into(), role, ..SourceFile::default() });
+        self.origins.push(Origin::Pipe(pipe.into()));
+    }
+
+    /// Adds the file at `path`, or those directly in it.
+    pub fn add(&mut self, path: &Path, role: FileRole) -> Result<()> {
+        self.try_add(path, role).map_err(|error| Error::unreadable(error).in_file(&path.to_string_lossy()))
+    }
+
+    fn try_add(&mut self, path: &Path, role: FileRole) -> io::Result<()> {
+        if path == Path::new("-") {
+            self.add_pipe("standard input", Pipe::new(io::stdin()), role);
+        } else if let Some(bytes) = size_of(path) {
+            self.add_file(path.into(), bytes, role, false);
+        } else if !fs::metadata(path)?.is_dir() || matches!(role, FileRole::Keyring | FileRole::Passphrase) {
+            self.add_pipe(&path.to_string_lossy(), Pipe::new(File::open(path)?), role);
+        } else {
+            let mut paths =
+                fs::read_dir(path)?.map(|entry| Ok(entry?.path())).collect::<io::Result<Vec<_>>>()?;
+            paths.sort();
+            for (bytes, path) in paths.into_iter().filter_map(|path| Some((size_of(&path)?, path))) {
+                self.add_file(path, bytes, role, true);
             }
         }
-    }
-}
-
-impl Pipe {
-    /// `offset` is never past what has been read: the engine reads forward or goes back.
-    fn read(&mut self, offset: u64, length: u64, buffer: &mut Vec<u8>) -> io::Result<()> {
-        buffer.clear();
-        if offset < self.position {
-            self.kept.seek(SeekFrom::Start(offset))?;
-            (&mut self.kept).take(length).read_to_end(buffer)?;
-        }
-        let known = buffer.len();
-        if (known as u64) < length && offset + known as u64 != self.position {
-            return Err(io::Error::other("a pipe can be read only once"));
-        }
-        (&mut self.reader).take(length - known as u64).read_to_end(buffer)?;
-        if self.keep_all || self.position < KEPT_HEAD_BYTES {
-            self.kept.seek(SeekFrom::End(0))?;
-            self.kept.write_all(&buffer[known..])?;
-        }
-        self.position += (buffer.len() - known) as u64;
         Ok(())
+    }
+
+    /// Where a file is, unless it is a pipe.
+    pub fn path(&self, file: usize) -> Option<&Path> {
+        if let Origin::Path(path) = &self.origins[file] { Some(path) } else { None }
+    }
+
+    pub fn pipe(&self, file: usize) -> Option<&RefCell<Pipe>> {
+        if let Origin::Pipe(pipe) = self.origins.get(file)? { Some(pipe) } else { None }
+    }
+
+    pub fn keep_pipes(&self) -> Result<()> {
+        (0..self.all.len()).filter_map(|file| self.pipe(file)).try_for_each(|pipe| pipe.borrow_mut().keep())
+    }
+
+    /// Finds the files that follow the log's last, and how long that has become. Returns whether anything is new.
+    pub fn refresh(&mut self, log: &Log) -> bool {
+        let Some(last) = log.files.last() else { return false };
+        let (before, first_later) = (self.all.clone(), *self.first_later.get_or_insert(self.all.len()));
+        let folder =
+            self.path(last.stack.file).and_then(Path::parent).map(Path::to_owned).unwrap_or_default();
+        // The next first: once it exists, the one before it has all its bytes.
+        for path in last.next_names().map(|name| folder.join(name)) {
+            let Some(bytes) = size_of(&path) else { break };
+            if !(0..self.all.len()).any(|file| self.path(file) == Some(&path)) {
+                self.add_file(path, bytes, FileRole::Log, false);
+            }
+        }
+        let has_new_files = self.all.len() > before.len();
+        for file in 0..self.all.len() {
+            let is_read = log.files.iter().any(|read| read.stack.file == file);
+            let is_to_come = !is_read
+                && (file >= first_later || last.next_names().next().as_ref() == Some(&self.all[file].name));
+            // A rotation of the master key rewrites the key file.
+            if file == last.stack.file || is_to_come || (has_new_files && !is_read) {
+                self.all[file].bytes = self.path(file).and_then(size_of).or(self.all[file].bytes);
+            }
+        }
+        self.all != before
+    }
+
+    /// A file that grows is read up to the length that it had when that was last looked at.
+    pub fn read(&self, file: usize, offset: u64, length: usize, buffer: &mut Vec<u8>) -> Result<()> {
+        let path = match &self.origins[file] {
+            Origin::Pipe(pipe) => return pipe.borrow_mut().read(offset, length, buffer),
+            Origin::Path(path) => path,
+        };
+        buffer
+            .resize(self.all[file].bytes.unwrap_or(0).saturating_sub(offset).min(length as u64) as usize, 0);
+        let read = File::open(path).and_then(|mut file| {
+            file.seek(SeekFrom::Start(if buffer.is_empty() { 0 } else { offset }))?;
+            file.read_exact(buffer)
+        });
+        read.map_err(|error| match error.kind() {
+            io::ErrorKind::UnexpectedEof => Error::file_changed().at(offset),
+            _ => Error::unreadable(error),
+        })
     }
 }

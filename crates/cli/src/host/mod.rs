@@ -1,6 +1,8 @@
 //! The engine's host in a process: files, threads, standard output and a progress bar.
 
 mod file;
+mod pipe;
+pub mod signals;
 mod spill;
 mod threads;
 
@@ -20,12 +22,14 @@ use tempfile::TempPath;
 use spill::Spill;
 use threads::Threads;
 
+pub use file::Files;
+pub use pipe::Pause;
+
 /// A shorter wait is over before a bar could be read.
 const BAR_AFTER_SECONDS: f64 = 0.25;
 
 pub struct NativeHost {
-    files: Vec<SourceFile>,
-    origins: RefCell<Vec<file::Origin>>,
+    pub files: Files,
     workers: Option<u32>,
     output: RefCell<BufWriter<Box<dyn Write>>>,
     /// The file that output goes to, and the name that it gets once it is complete.
@@ -48,20 +52,9 @@ fn buffered(output: impl Write + 'static) -> BufWriter<Box<dyn Write>> {
 }
 
 impl NativeHost {
-    /// With `keep_pipes`, what is read from a pipe is copied to a temporary file so that it can be read again.
-    pub fn new(logs: &[PathBuf], dumps: &[PathBuf], workers: Option<u32>, keep_pipes: bool) -> Result<Self> {
-        let (mut files, mut origins) = (Vec::new(), Vec::new());
-        for (path, dump) in logs.iter().map(|path| (path, false)).chain(dumps.iter().map(|path| (path, true)))
-        {
-            let unreadable = |error| Error::unreadable(error).in_file(&path.to_string_lossy());
-            for (file, origin) in file::list(path, keep_pipes && !dump).map_err(unreadable)? {
-                files.push(SourceFile { dump, ..file });
-                origins.push(origin);
-            }
-        }
-        Ok(Self {
+    pub fn new(files: Files, workers: Option<u32>) -> Self {
+        Self {
             files,
-            origins: origins.into(),
             workers,
             output: buffered(io::stdout().lock()).into(),
             unfinished: None.into(),
@@ -70,7 +63,7 @@ impl NativeHost {
             bar: None.into(),
             spill: RefCell::default(),
             closed_pipe: Error::cancelled().into(),
-        })
+        }
     }
 
     /// A closed pipe ends the command quietly, unless there is this to tell.
@@ -139,17 +132,13 @@ impl NativeHost {
         self.print(line)
     }
 
-    /// Where one of [`Host::files`] is, unless it is a pipe.
-    pub fn path(&self, file: usize) -> Option<PathBuf> {
-        match &self.origins.borrow()[file] {
-            file::Origin::Path(path) => Some(path.clone()),
-            file::Origin::Pipe(_) => None,
-        }
-    }
-
     pub fn flush(&self) -> Result<()> {
         self.hide_progress();
         self.output.borrow_mut().flush().map_err(|error| self.output_failed(error))
+    }
+
+    pub fn show_no_progress(&self) {
+        self.bar_is_in_the_way.set(true);
     }
 
     pub fn hide_progress(&self) {
@@ -161,11 +150,15 @@ impl Host for NativeHost {
     type Pool<T: Task> = Threads<T>;
 
     fn files(&self) -> &[SourceFile] {
-        &self.files
+        &self.files.all
     }
 
     async fn read(&self, file: usize, offset: u64, length: usize, buffer: &mut Vec<u8>) -> Result<()> {
-        self.origins.borrow_mut()[file].read(&self.files[file], offset, length, buffer)
+        self.files.read(file, offset, length, buffer)
+    }
+
+    fn keep(&self, file: usize) -> Result<()> {
+        self.files.pipe(file).map_or(Ok(()), |pipe| pipe.borrow_mut().keep())
     }
 
     fn cores(&self) -> usize {
@@ -185,6 +178,7 @@ impl Host for NativeHost {
     }
 
     async fn progress(&self, done: u64, total: u64) -> Result<()> {
+        signals::check()?;
         if total == 0 || self.bar_is_in_the_way.get() || seconds() < BAR_AFTER_SECONDS {
             return Ok(());
         }

@@ -127,13 +127,21 @@ impl FormatDescription {
         }
 
         let server_version = String::from_utf8_lossy(version).into_owned();
-        let mariadb = server_version.contains("MariaDB") || server_version.contains("-maria-");
+        // An operator can override the version, but not how many types of events the server lists.
+        let types = own_length.saturating_sub(body.len() - input.rest().len());
+        let (mariadb, least_version) = match types {
+            171.. => (true, 10_02_00),
+            163.. => (true, 10_00_02),
+            160.. => (true, 0),
+            35.. => (false, 0),
+            _ => (server_version.contains("MariaDB") || server_version.contains("-maria-"), 0),
+        };
         let mut numbers = server_version.split(['.', '-']).map_while(|part| part.parse::<u32>().ok()).fuse();
         let version = (0..3).fold(0, |version, _| 100 * version + numbers.next().unwrap_or(0).min(99));
         let format = Format {
             checksums,
             mariadb,
-            version,
+            version: least_version.max(version),
             table_id_bytes: if post_header(EventType::TABLE_MAP) == Some(6) {
                 4
             } else {

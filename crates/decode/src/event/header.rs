@@ -70,6 +70,7 @@ event_types! {
     TRANSACTION_PAYLOAD = 40, "Transaction_payload";
     HEARTBEAT_V2 = 41, "Heartbeat_v2";
     TAGGED_GTID = 42, "Gtid_tagged";
+    PERCONA_START_ENCRYPTION = 159, "Start_encryption";
     ANNOTATE_ROWS = 160, "Annotate_rows";
     BINLOG_CHECKPOINT = 161, "Binlog_checkpoint";
     MARIADB_GTID = 162, "Gtid";
@@ -115,6 +116,7 @@ impl EventType {
         use EventType as T;
         matches!(self, T::FORMAT_DESCRIPTION | T::ROTATE | T::STOP | T::HEARTBEAT | T::HEARTBEAT_V2)
             || matches!(self, T::PREVIOUS_GTIDS | T::GTID_LIST | T::BINLOG_CHECKPOINT | T::START_ENCRYPTION)
+            || self == T::PERCONA_START_ENCRYPTION
     }
 
     /// Whether this is `LOAD DATA` as servers before 5.0.3 logged it, with no statement text.
@@ -184,6 +186,8 @@ impl Header {
     pub const SUPPRESS_USE: u16 = 0x8;
     /// The flag on the events that a replica itself writes to a relay log.
     pub const MADE_BY_RELAY: u16 = 0x40;
+    /// The flag on an event that a reader may pass over. A plain copy of an encrypted log has it on Start_encryption.
+    pub const IGNORABLE: u16 = 0x80;
 
     /// Reads the header at the front of `bytes`, if they are long enough.
     #[inline(always)]

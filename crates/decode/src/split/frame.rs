@@ -219,8 +219,16 @@ impl Framer {
         let verified = !agrees || !self.groups.expects(role);
         if verified {
             self.verify(header, event, agrees, batch)?;
-            if header.kind == EventType::START_ENCRYPTION && self.format.mariadb {
-                let error = Error::new(ErrorKind::Encrypted, self.offset, "this is an encrypted MariaDB log");
+            let encrypter = match (header.kind, self.format.mariadb) {
+                _ if header.flags & Header::IGNORABLE != 0 => None,
+                (EventType::START_ENCRYPTION, true) => Some("this is an encrypted MariaDB log"),
+                (EventType::PERCONA_START_ENCRYPTION, false) => {
+                    Some("this log has the encryption of Percona Server 5.7")
+                }
+                _ => None,
+            };
+            if let Some(cause) = encrypter {
+                let error = Error::new(ErrorKind::Encrypted, self.offset, cause);
                 return Ok(self.refuse(error, batch));
             }
         }

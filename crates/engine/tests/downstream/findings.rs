@@ -88,5 +88,5 @@ fn damage_is_not_also_a_gtid_gap() {
 fn a_file_past_4_gib_is_told_by_its_true_positions() {
     let log = open_files(&["findings/mysql84-past-4-gib.binlog.zst"]);
     let codes: Vec<_> = all_of(&log).iter().map(|finding| finding.code).collect();
-    assert_eq!(codes, [HugeTransaction, PositionsPast4GiB, PastBinlogCache]);
+    assert_eq!(codes, [HugeTransaction, PositionsPast4GiB]);
 }

@@ -1,6 +1,8 @@
 use binlogscope_engine::registry::*;
-use binlogscope_log::{Log, MemoryHost, Selection};
-use binlogscope_reports::replication::{CommitGroups, LagRequest, ReplicationRequest, commit_groups};
+use binlogscope_log::{MemoryHost, Selection};
+use binlogscope_reports::replication::{
+    CommitGroups, LagRequest, ParallelRequest, ReplicationRequest, TableRows, commit_groups,
+};
 use pollster::block_on;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
@@ -57,7 +59,7 @@ fn mariadb_with_free_commits_applies_one_group_at_a_time() {
 fn a_filter_does_not_break_the_logical_clock() {
     let (log, host) = hosted("mysql84-concurrent");
     let filtered = json!({ "filter": { "tables": ["sbtest1"] } });
-    let result = block_on(parallel_apply(&log, &host, &request(filtered))).unwrap().result;
+    let result = block_on(parallel_apply(&log, &host, &request(filtered))).unwrap().result.logged;
     assert!(result.transactions < 250);
     assert!(result.curve[3].ordered > 3.0, "{:?}", result.curve[3]);
 }
@@ -126,7 +128,7 @@ fn an_empty_log_gives_reports_without_figures() {
     let (log, host) = hosted("mysql84-no-transactions");
     let answers = [
         block_on(group_commit(&log, &host, &ReplicationRequest::default())).unwrap().answer,
-        block_on(parallel_apply(&log, &host, &ReplicationRequest::default())).unwrap().answer,
+        block_on(parallel_apply(&log, &host, &ParallelRequest::default())).unwrap().answer,
         block_on(batched_apply(&log, &host, &ReplicationRequest::default())).unwrap().answer,
         block_on(payload_memory(&log, &host, &ReplicationRequest::default())).unwrap().answer,
         block_on(staged_pipeline(&log, &host, &ReplicationRequest::default())).unwrap().answer,
@@ -159,15 +161,15 @@ fn the_verdict_on_workers_follows_the_lag() {
 
     let (slow, most) = (report(1, 1_000_000), report(1024, 1_000_000));
     assert!(slow.answer.contains("more would lower that"), "{}", slow.answer);
-    assert_eq!(slow.result.least_lag_micros, most.result.lag.max);
+    assert_eq!(slow.result.logged.least_lag_micros, most.result.logged.lag.max);
     assert!(most.answer.contains("more would not help"), "{}", most.answer);
 }
 
 #[test]
 fn no_replica_is_said_to_keep_up_with_changes_that_need_scans() {
     let (log, host) = hosted("findings/mysql84-no-key");
-    let answer = block_on(parallel_apply(&log, &host, &ReplicationRequest::default())).unwrap().answer;
-    assert!(answer.ends_with("the real lag can be far greater."), "{answer}");
+    let answer = block_on(parallel_apply(&log, &host, &ParallelRequest::default())).unwrap().answer;
+    assert!(answer.ends_with("so give its size."), "{answer}");
 }
 
 #[test]

@@ -8,13 +8,13 @@ use pollster::block_on;
 
 use crate::{codes, fixture, host_of, open, set, transactions};
 
-fn gzip(plain: &[u8]) -> Vec<u8> {
+pub fn gzip(plain: &[u8]) -> Vec<u8> {
     let mut encoder = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
     encoder.write_all(plain).unwrap();
     encoder.finish().unwrap()
 }
 
-fn zstd(plain: &[u8]) -> Vec<u8> {
+pub fn zstd(plain: &[u8]) -> Vec<u8> {
     let mut compressed = Vec::with_capacity(zstd_safe::compress_bound(plain.len()));
     zstd_safe::compress(&mut compressed, plain, 1).unwrap();
     compressed
@@ -147,7 +147,7 @@ fn wrapped_logs_read_as_plain_ones() {
         for wrapped in [wrap(&plain), plain.chunks(10_000).flat_map(wrap).collect()] {
             let host = MemoryHost::new(wrapped).with_chunk_bytes(7000);
             let log = open(&host);
-            assert_eq!((transactions(&log), log.files[0].wrapper), (expected.clone(), Some(wrapper)));
+            assert_eq!((transactions(&log), log.files[0].stack.wrapper()), (expected.clone(), Some(wrapper)));
             assert_eq!(codes(&log.problems), [""; 0]);
             let last = EventsRequest { transaction: log.len() - 1, ..EventsRequest::default() };
             assert_eq!(

@@ -1,8 +1,11 @@
 //! Opening real logs: alone and in sets, wrapped, damaged, and on any number of workers.
 
 mod answers;
+mod archives;
 mod damage;
+mod encrypted;
 mod files;
+mod growing;
 mod queries;
 
 use binlogscope_log::{Log, MemoryHost, Transaction};

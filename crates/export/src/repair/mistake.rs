@@ -25,7 +25,7 @@ pub(super) async fn mistake(
         ..ExportRequest::default()
     };
     let filter = &request.filter;
-    let mut selection = committed(log, &undo, warnings)?;
+    let mut selection = committed(log, host, &undo, warnings).await?;
     if let Some(query) = request.query() {
         warnings.extend(keep_matching(log, host, &mut selection, filter, &query).await?);
     } else {

@@ -51,12 +51,18 @@ pub async fn repair(log: &Log, host: &impl Host, request: &RepairRequest) -> Res
         host.write(&host.unspill(block).await?).await?;
         host.progress(done as u64, blocks.len() as u64).await?;
     }
-    Ok(plan)
+    Ok(noted_as_plain(log, plan))
+}
+
+/// The script itself is the same as from a plain copy of the log.
+fn noted_as_plain(log: &Log, mut plan: RepairPlan) -> RepairPlan {
+    plan.warnings.extend(log.plain_export_warning());
+    plan
 }
 
 /// Refuses and plans as [`repair`] would, but writes nothing.
 pub async fn plan_repair(log: &Log, host: &impl Host, request: &RepairRequest) -> Result<RepairPlan> {
-    Ok(prepare(log, host, request, false).await?.0)
+    Ok(noted_as_plain(log, prepare(log, host, request, false).await?.0))
 }
 
 /// Text that waits in the host's spill.

@@ -2,7 +2,8 @@
 
 use std::collections::{HashMap, HashSet};
 
-use binlogscope_log::{Filter, Flag, Log, Selection, XaState, xa_pairs};
+use binlogscope_log::{Filter, Flag, Host, Log, Selection, XaState, xa_pairs};
+use binlogscope_rows::keep_matching;
 use binlogscope_text::Result;
 
 use super::refusal::Reason;
@@ -22,7 +23,12 @@ pub(crate) fn all_committed(log: &Log) -> Selection {
 
 /// The filter's transactions, with each XA transaction's changes counted as made when it committed. They are
 /// written where it was prepared, which is the same since it held their locks in between.
-pub(crate) fn committed(log: &Log, request: &ExportRequest, warnings: &mut Vec<String>) -> Result<Selection> {
+pub(crate) async fn committed(
+    log: &Log,
+    host: &impl Host,
+    request: &ExportRequest,
+    warnings: &mut Vec<String>,
+) -> Result<Selection> {
     let filter = &request.filter;
     let chosen = log.select(filter)?;
     let pairs = xa_pairs(&log.xa_steps);
@@ -65,12 +71,13 @@ pub(crate) fn committed(log: &Log, request: &ExportRequest, warnings: &mut Vec<S
                 });
                 prepares.insert(prepare, is_wanted);
                 if chosen.contains(prepare) && commit.is_none() && (committed || end.is_none()) {
-                    unfinished.push(name_transaction(log, prepare));
+                    unfinished.push(prepare);
                 }
             }
         }
     }
-    if let Some(names) = name_some(unfinished) {
+    let unfinished = with_sought_rows(log, host, request, Selection::of_ids(unfinished)).await?;
+    if let Some(names) = name_some(unfinished.ids().map(|id| name_transaction(log, id))) {
         warnings.push(format!(
             "XA transactions that are prepared but do not commit in the chosen range are left out: {names}."
         ));
@@ -84,4 +91,22 @@ pub(crate) fn committed(log: &Log, request: &ExportRequest, warnings: &mut Vec<S
         }
     });
     Ok(selection)
+}
+
+/// Those with a row that the request's search may find.
+async fn with_sought_rows(
+    log: &Log,
+    host: &impl Host,
+    request: &ExportRequest,
+    mut ids: Selection,
+) -> Result<Selection> {
+    let Some(query) = request.query().filter(|_| !ids.is_empty()) else { return Ok(ids) };
+    match keep_matching(log, host, &mut ids, &request.filter, &query).await {
+        // The search fits none of their tables.
+        Err(error) if error.code == "searchRefused" && error.action.is_none() => {
+            Ok(Selection::of_range(0..0))
+        }
+        Err(error) if !error.code.ends_with("Refused") => Err(error),
+        _ => Ok(ids),
+    }
 }

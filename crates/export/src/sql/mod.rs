@@ -37,7 +37,7 @@ pub use task::SqlTask;
 pub(crate) use task::table_refusal;
 
 pub(crate) async fn write(log: &Log, host: &impl Host, request: &ExportRequest) -> Result<Vec<String>> {
-    let Plan { selection, task, warnings } = Plan::new(log, host, request).await?;
+    let Plan { selection, task, warnings, .. } = Plan::new(log, host, request).await?;
     let mut script = Script::new(log, task.undo, task.packet_bytes, &warnings);
     let written = write_statements(log, host, &selection, task, &mut script).await;
     match written {

@@ -42,6 +42,7 @@ pub struct SqlPiece {
     pub(super) refusal: Option<(u64, Reason)>,
     /// The transactions with a statement whose settings could not all be read.
     pub(super) unread_settings: Vec<u64>,
+    pub(super) row_changes: u64,
 }
 
 /// The start of a statement that takes a list, and how the list goes on.
@@ -110,6 +111,8 @@ impl Statements {
         let bytes = packet_bytes.map_or(self.unjoined_bytes(), |_| self.text.len() + self.heads.len());
         let mut piece =
             SqlPiece { text: Vec::with_capacity(bytes + 2 * self.entries.len()), ..SqlPiece::default() };
+        piece.row_changes =
+            self.entries.iter().filter(|it| matches!(it.setting, Setting::Rows { .. })).count() as u64;
         let mut rest = &self.entries[..];
         while !rest.is_empty() {
             let start = piece.text.len();

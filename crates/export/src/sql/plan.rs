@@ -19,6 +19,7 @@ use crate::request::{ExportFormat, ExportRequest};
 pub(crate) struct Plan {
     pub(super) selection: Selection,
     pub(super) task: SqlTask,
+    request: ExportRequest,
     pub warnings: Vec<String>,
 }
 
@@ -32,7 +33,7 @@ impl Plan {
         let request = &ExportRequest { filter, ..request.clone() };
         let filter = &request.filter;
         let mut warnings = Vec::from_iter(warnings::of_whole_log(log, request)?.into_iter().chain(added));
-        let mut selection = committed(log, request, &mut warnings)?;
+        let mut selection = committed(log, host, request, &mut warnings).await?;
         if !undo && filter.names_tables() {
             selection = with_their_databases(log, filter, &selection)?;
         }
@@ -59,6 +60,10 @@ impl Plan {
             ));
         }
         if undo {
+            let scope = RowScope::new(&log.maps, filter);
+            if selection.ids().all(|id| passing_changes(log, &scope, id).next().is_none()) {
+                warnings.insert(0, "There is nothing to undo: no committed row change is chosen.".into());
+            }
             let altered = follow_later_ddl(log, &selection, filter, &mut task)?;
             let chosen = Chosen {
                 transactions: &selection,
@@ -70,7 +75,27 @@ impl Plan {
             warnings.extend(altered);
         }
         warnings.extend(warnings::collect(log, &selection, request)?);
-        Ok(Self { selection, task, warnings })
+        Ok(Self { selection, task, warnings, request: request.clone() })
+    }
+
+    /// How many row changes the script has. It reads only the transactions of which some rows may be left out.
+    pub(crate) async fn row_changes(&self, log: &Log, host: &impl Host) -> Result<u64> {
+        let (filter, mut picks_rows) = (&self.request.filter, self.request.has_query());
+        visit_tables(log, &self.selection, filter, |_, table, _| picks_rows |= table.is_sequence());
+        let (scope, mut unsure, mut count) = (RowScope::new(&log.maps, filter), self.selection.clone(), 0);
+        unsure.retain(|id| {
+            let flags = log.flags(id);
+            let is_unsure = picks_rows || flags.has(Flag::RolledBack) || flags.has(Flag::PartlyRolledBack);
+            if !is_unsure {
+                count += passing_changes(log, &scope, id).map(|changes| changes.rows()).sum::<u64>();
+            }
+            is_unsure
+        });
+        let mut pieces = Pipeline::new(log, host, &unsure, self.task.clone());
+        while let Some(piece) = pieces.next().await? {
+            count += piece.row_changes;
+        }
+        Ok(count)
     }
 }
 

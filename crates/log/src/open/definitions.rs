@@ -1,36 +1,26 @@
 //! Brings a log's statements, its table maps and the dumps together.
 
 use binlogscope_decode::{GtidSet, GtidSource};
-use binlogscope_schema::{Dump, DumpMarks, DumpPoint, History, TableRecord};
-use serde::Deserialize;
-use ts_rs::TS;
+use binlogscope_schema::{DumpMarks, DumpPoint, History, TableRecord};
 
 use crate::file::sequence_number;
 use crate::index::Position;
 use crate::log::Log;
 
-/// When the schema dumps were made, if the log and the dumps do not show it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, TS)]
-#[serde(rename_all = "camelCase")]
-pub enum SchemaTime {
-    /// Before the log's first transaction.
-    Before,
-    /// After its last.
-    After,
-}
-
 #[cold]
-pub(super) fn define_tables(log: &mut Log, dumps: &mut [Dump], time: Option<SchemaTime>) {
-    for dump in dumps.iter_mut() {
-        dump.point = match time {
-            Some(SchemaTime::Before) => DumpPoint::Stated(0),
-            Some(SchemaTime::After) => DumpPoint::Stated(log.len()),
+pub(super) fn define_tables(log: &mut Log) {
+    let mut dumps = std::mem::take(&mut log.opening.dumps);
+    for dump in &mut dumps {
+        dump.point = match log.opening.dump_point {
+            Some(point) => DumpPoint::Stated(point),
             None => marked_point(log, &dump.marks).map_or(DumpPoint::Unknown, DumpPoint::Marked),
         };
     }
     let record = TableRecord { statements: &log.ddl, maps: &log.maps, uses: &map_uses(log) };
-    let (history, catalog) = History::of(record, dumps);
-    log.set_tables(history, catalog);
+    (log.history, log.catalog) = History::of(record, &dumps);
+    log.opening.dumps = dumps;
+    // Which DDL passes a filter depends on the tables that are known.
+    log.forget_answers();
 }
 
 /// The first transaction that has each map, after each DDL statement.

@@ -4,15 +4,15 @@ use binlogscope_schema::{Dump, DumpReader, MydumperFile};
 use binlogscope_text::ranking::sort_by;
 use binlogscope_text::{Error, Result};
 
-use crate::host::{Host, SourceFile};
-use crate::source::{Source, Wrapper};
+use super::listing::{Listed, list};
+use crate::host::{FileRole, Host};
+use crate::source::Source;
 
 /// The host's dumps. All of mydumper's files count as one.
 pub(super) async fn read_dumps(host: &impl Host) -> Result<Vec<Dump>> {
-    let given: Vec<(usize, &SourceFile)> =
-        host.files().iter().enumerate().filter(|(_, file)| file.dump).collect();
+    let given = list(host, FileRole::Dump, &[], |_| false).await?;
     let (mut of_mydumper, mut scripts) = (Vec::new(), Vec::new());
-    for &(at, file) in &given {
+    for (at, file) in given.iter().enumerate() {
         match MydumperFile::of(&file.name) {
             Some(kind) => of_mydumper.push((kind, at)),
             None => scripts.push((at, file)),
@@ -26,12 +26,12 @@ pub(super) async fn read_dumps(host: &impl Host) -> Result<Vec<Dump>> {
     let (mut dumps, mut reader) = (Vec::new(), DumpReader::default());
     for (kind, at) in of_mydumper {
         reader.begin(kind);
-        read_file(host, at, &mut reader).await?;
+        read_file(host, &given[at], &mut reader).await?;
     }
     dumps.push(reader.finish());
     for (at, _) in scripts {
         let mut reader = DumpReader::default();
-        read_file(host, at, &mut reader).await?;
+        read_file(host, &given[at], &mut reader).await?;
         dumps.push(reader.finish());
     }
     if !given.is_empty() && dumps.iter().all(|dump| dump.table_count() == 0) {
@@ -45,11 +45,10 @@ pub(super) fn without_tables() -> Error {
     Error::new("badSchema", "the schema file has no CREATE TABLE statement", remedy)
 }
 
-async fn read_file(host: &impl Host, file: usize, reader: &mut DumpReader) -> Result<()> {
-    const MAGIC_BYTES: usize = 4;
-    let (SourceFile { name, bytes, .. }, mut chunk, mut offset) = (&host.files()[file], Vec::new(), 0);
-    Source::new(file, None).read(host, 0, MAGIC_BYTES, &mut chunk).await?;
-    let mut source = Source::new(file, Wrapper::of(&chunk));
+async fn read_file(host: &impl Host, file: &Listed, reader: &mut DumpReader) -> Result<()> {
+    let Listed { name, stored_bytes: bytes, stack, head, .. } = file;
+    head.as_ref().map_err(|error| error.clone().in_file(name))?;
+    let (mut source, mut chunk, mut offset) = (Source::new(stack), Vec::new(), 0);
     loop {
         source.read(host, offset, host.chunk_bytes(), &mut chunk).await?;
         reader.push(&chunk);

@@ -1,126 +1,162 @@
 //! Decides which of the given files make up the log, and in what order.
 
-use binlogscope_decode::pipeline::rotate_at_end;
-use binlogscope_decode::{Decoder, ErrorKind, EventData, GtidSet, Header, Item, MAGIC};
+use binlogscope_decode::{ErrorKind, Header, MAGIC};
+use binlogscope_encryption::is_key_file;
 use binlogscope_text::ranking::sort_by;
-use binlogscope_text::{Error, Result};
+use binlogscope_text::{Error, Result, counted_with_verb};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::file::sequence_number;
-use crate::host::{Host, SourceFile};
-use crate::log::Log;
-use crate::pipeline::InputFile;
-use crate::source::{Source, Wrapper};
+use super::keys::Keys;
+use super::listing::{Listed, list};
+use super::probe::Probe;
+use crate::file::{LogFile, sequence_number};
+use crate::host::{FileRole, Host};
+use crate::problem::Problem;
 
-const HEAD_BYTES: usize = 64 << 10;
-/// Room for a Rotate event with the longest file name.
-const TAIL_BYTES: u64 = 600;
+/// More files that are no logs are only counted.
+const MOST_NAMED: usize = 3;
 
-/// What a file's two ends say about it.
+/// The log's files in order, and what is to be said of the others.
 #[derive(Default)]
-struct Probe {
-    source: usize,
-    wrapper: Option<Wrapper>,
-    head: Vec<u8>,
-    bytes: u64,
-    /// Its first format description.
-    description: Option<Header>,
-    relay: bool,
-    previous_gtids: GtidSet,
-    /// Its number in its server's sequence: by its last event, else by its name.
-    number: Option<u64>,
+pub(super) struct Chosen {
+    pub files: Vec<LogFile>,
+    pub problems: Vec<Problem>,
+    pub notices: Vec<Problem>,
 }
 
-/// Files that are left out become problems or notices of `log`.
-pub(super) async fn choose(host: &impl Host, log: &mut Log) -> Result<Vec<InputFile>> {
-    let files = host.files();
-    let mut probes = Vec::new();
-    let is_alone = files.iter().filter(|file| !file.dump).count() == 1;
-    for (source, file) in files.iter().enumerate().filter(|(_, file)| !file.dump) {
-        match probe(host, source).await {
+/// Plain or encrypted.
+fn has_magic(head: &[u8]) -> bool {
+    head.get(1..MAGIC.len()) == Some(&MAGIC[1..])
+}
+
+/// `binlog` of `binlog.000042` or of `binlog.000042.xz`, but not of MariaDB's index `binlog.000042.idx`.
+fn stem(name: &str) -> Option<&str> {
+    let number = sequence_number(name).filter(|_| !name.ends_with(".idx"))?;
+    Some(name[..name.rfind(&number.to_string())?].trim_end_matches('0'))
+}
+
+/// Of what came along with a folder or archive, a log is what starts like one, or is named like the others.
+fn take_strangers(listed: &mut Vec<Listed>) -> Vec<Listed> {
+    let is_log = |file: &Listed| file.head.as_deref().is_ok_and(has_magic);
+    let stems: FxHashSet<String> =
+        listed.iter().filter(|it| is_log(it)).filter_map(|it| stem(&it.name)).map(String::from).collect();
+    let is_stranger = |file: &mut Listed| {
+        let is_innodb_log = file.name.ends_with(".ibb");
+        file.incidental
+            && !is_log(file)
+            && !is_innodb_log
+            && !stem(&file.name).is_some_and(|own| stems.is_empty() || stems.contains(own))
+    };
+    listed.extract_if(.., is_stranger).collect()
+}
+
+fn passed_over(mut strangers: Vec<Listed>) -> Vec<Problem> {
+    strangers.retain(|file| !file.name.ends_with(".index"));
+    let notice =
+        |message: String| Error::new(ErrorKind::NotABinlog.code(), message, ErrorKind::NotABinlog.remedy());
+    let own = |file: &Listed| {
+        file.head.clone().err().unwrap_or_else(|| notice("this is no log, and is passed over".into()))
+    };
+    if strangers.len() <= MOST_NAMED {
+        return strangers.iter().map(|file| own(file).in_file(&file.name).into()).collect();
+    }
+    let names: Vec<_> = strangers.iter().take(MOST_NAMED).map(|file| file.name.as_str()).collect();
+    let subject = counted_with_verb(strangers.len() as u64, "file", ["is", "are"]);
+    vec![notice(format!("{subject} no logs, and passed over, such as {}", names.join(", "))).into()]
+}
+
+/// Among the host's files, but for those at the places in `left_out`.
+pub(super) async fn choose(host: &impl Host, left_out: &[usize]) -> Result<Chosen> {
+    let mut listed = list(host, FileRole::Log, left_out, |head| has_magic(head) || is_key_file(head)).await?;
+    let keys = Keys::read(host, &mut listed).await?;
+    let mut chosen = Chosen { notices: passed_over(take_strangers(&mut listed)), ..Chosen::default() };
+    let (mut probes, is_alone) = (Vec::new(), listed.len() == 1);
+    for file in listed {
+        let name = file.name.clone();
+        match Probe::of(host, file, &keys, is_alone).await.map_err(|error| error.in_file(&name)) {
             Ok(probe) => probes.push(probe),
-            Err(error) if error.code == Error::CANCELLED || is_alone => {
-                return Err(error.in_file(&file.name));
-            }
-            Err(error) if file.incidental && error.code == ErrorKind::IndexFile.code() => {}
-            Err(error) => {
-                let is_log =
-                    [ErrorKind::Encrypted, ErrorKind::TooOld, ErrorKind::InnodbBinlog].map(ErrorKind::code);
-                let harmless = error.code == ErrorKind::IndexFile.code()
-                    || (file.incidental
-                        && !is_log.contains(&error.code.as_str())
-                        && sequence_number(&file.name).is_none());
-                let list = if harmless { &mut log.notices } else { &mut log.problems };
-                list.push(error.in_file(&file.name).into());
-            }
+            Err(error) if error.code == Error::CANCELLED || is_alone => return Err(error),
+            Err(error) if error.code == ErrorKind::IndexFile.code() => chosen.notices.push(error.into()),
+            Err(error) => chosen.problems.push(error.into()),
         }
     }
-    let mut kept = without_copies(probes, host.files(), log);
-    sort(&mut kept, host.files());
-    let follows_on =
-        |at: usize| at.checked_sub(1).is_some_and(|before| are_neighbours(&kept[before], &kept[at]));
-    let input = |(at, probe): (usize, &Probe)| InputFile {
-        source: probe.source,
-        wrapper: probe.wrapper,
-        follows_on: follows_on(at),
-    };
-    Ok(kept.iter().enumerate().map(input).collect())
+    chosen.notices.extend(take_relay_logs(&mut probes));
+    let mut kept = without_copies(host, probes, &mut chosen.notices).await?;
+    sort(&mut kept);
+    for at in 1..kept.len() {
+        kept[at].file.follows_on = are_neighbours(&kept[at - 1], &kept[at]);
+    }
+    chosen.files = kept.into_iter().map(|probe| probe.file).collect();
+    Ok(chosen)
 }
 
-fn created(probe: &Probe) -> Option<u32> {
-    probe.description.map(|description| description.seconds)
+/// A replica's data folder has each transaction twice.
+fn take_relay_logs(probes: &mut Vec<Probe>) -> Option<Problem> {
+    probes.iter().find(|probe| probe.incidental && !probe.relay && probe.description.is_some())?;
+    let taken: Vec<_> = probes.extract_if(.., |probe| probe.incidental && probe.relay).collect();
+    let message = format!(
+        "{} beside the binlogs, and left out",
+        counted_with_verb(taken.len() as u64, "relay log", ["lies", "lie"])
+    );
+    Some(
+        Error::new("relayLogsLeftOut", message, "Open the relay logs alone to see them.")
+            .in_file(&taken.first()?.file.name)
+            .into(),
+    )
 }
 
-fn server(probe: &Probe) -> Option<u32> {
-    probe.description.map(|description| description.server_id)
-}
-
-#[cold]
-fn without_copies(probes: Vec<Probe>, files: &[SourceFile], log: &mut Log) -> Vec<Probe> {
+async fn without_copies(
+    host: &impl Host,
+    probes: Vec<Probe>,
+    notices: &mut Vec<Problem>,
+) -> Result<Vec<Probe>> {
     let mut kept: Vec<Probe> = Vec::new();
     let mut by_creation: FxHashMap<_, Vec<usize>> = FxHashMap::default();
     for mut probe in probes {
-        let peers = by_creation.entry((server(&probe), created(&probe))).or_default();
+        let peers = by_creation.entry(probe.file.birth).or_default();
         let Some(&original) = peers.iter().find(|&&peer| are_copies(&kept[peer], &probe)) else {
             peers.push(kept.len());
             kept.push(probe);
             continue;
         };
-        if completeness(&probe) > completeness(&kept[original]) {
+        if !kept[original].is_whole
+            && (probe.is_whole
+                || completeness(host, &probe).await? > completeness(host, &kept[original]).await?)
+        {
             std::mem::swap(&mut kept[original], &mut probe);
         }
-        let message = format!("this is a copy of {}, and is left out", files[kept[original].source].name);
+        let message = format!("this is a copy of {}, and is left out", kept[original].file.name);
         let notice = Error::new("duplicateFile", message, "Nothing: each transaction is counted once.");
-        log.notices.push(notice.in_file(&files[probe.source].name).into());
+        notices.push(notice.in_file(&probe.file.name).into());
     }
-    kept
+    Ok(kept)
 }
 
 /// Server by server, each in its own sequence. A file's time of creation is the last resort: it is that of the
 /// statement that filled the file before, which may have begun long ago or on another server.
 #[cold]
-fn sort(probes: &mut Vec<Probe>, files: &[SourceFile]) {
+fn sort(probes: &mut Vec<Probe>) {
     // A file whose description is damaged is taken to be of the same server as the others.
-    let any_server = probes.iter().find_map(server);
-    let server = |probe: &Probe| server(probe).or(any_server);
+    let any_server = probes.iter().find_map(Probe::server);
+    let server = |probe: &Probe| probe.server().or(any_server);
     let mut servers = FxHashMap::default();
     for probe in probes.iter() {
         let (earliest, numbers, in_sequence) =
             servers.entry(server(probe)).or_insert((u32::MAX, FxHashSet::default(), true));
-        *earliest = created(probe).unwrap_or(u32::MAX).min(*earliest);
+        *earliest = probe.created().unwrap_or(u32::MAX).min(*earliest);
         *in_sequence &= probe.number.is_some_and(|number| numbers.insert(number));
     }
     let key = |probe: &Probe| {
         let (earliest, _, in_sequence) = servers[&server(probe)];
         let gtids: u128 = probe.previous_gtids.runs().map(|(_, run)| u128::from(*run.end())).sum();
         // A file with no last event is its server's newest.
-        let (number, name) = (probe.number.unwrap_or(u64::MAX), &files[probe.source].name);
+        let (number, name) = (probe.number.unwrap_or(u64::MAX), probe.file.name.clone());
         (
             earliest,
             server(probe),
             in_sequence.then_some(number),
             gtids,
-            created(probe),
+            probe.created(),
             number,
             name.len(),
             name,
@@ -137,85 +173,14 @@ fn are_copies(a: &Probe, b: &Probe) -> bool {
     a.description.is_some() && same_number && same_bytes
 }
 
-/// Of two copies, one may have been taken while the server still wrote to the file.
-fn completeness(probe: &Probe) -> (bool, bool, u64) {
+/// Of two copies, one may have been taken while the server still wrote to the file, or may be cut short.
+async fn completeness(host: &impl Host, probe: &Probe) -> Result<(u64, bool, bool)> {
     let closed = probe.description.is_some_and(|description| description.flags & Header::IN_USE == 0);
-    (closed, probe.wrapper.is_none(), probe.bytes)
+    Ok((probe.bytes(host).await?, closed, probe.file.stack.is_plain()))
 }
 
 fn are_neighbours(a: &Probe, b: &Probe) -> bool {
-    b.relay
-        && server(a) == server(b)
+    // A file that is too young to have its description may be a relay log too.
+    (b.description.is_none() || (b.relay && a.server() == b.server()))
         && a.number.zip(b.number).is_none_or(|(a, b)| a.checked_add(1) == Some(b))
-}
-
-async fn probe(host: &impl Host, source: usize) -> Result<Probe> {
-    let file = &host.files()[source];
-    let mut probe = Probe { source, bytes: file.bytes.unwrap_or(0), ..Probe::default() };
-    host.read(source, 0, HEAD_BYTES, &mut probe.head).await?;
-    probe.wrapper = Wrapper::of(&probe.head);
-    if probe.wrapper.is_some() {
-        let mut unwrapped = Source::new(source, probe.wrapper);
-        unwrapped.read(host, 0, HEAD_BYTES, &mut probe.head).await?;
-        if let Some(fault) = unwrapped.fault().filter(|_| probe.head.is_empty()) {
-            return Err(fault);
-        }
-    }
-    read_head(&mut probe)?;
-    probe.number = sequence_number(&file.name);
-    if host.files().len() > 1 && probe.wrapper.is_none() && file.bytes.is_some() {
-        let mut tail = Vec::new();
-        host.read(source, probe.bytes.saturating_sub(TAIL_BYTES), TAIL_BYTES as usize, &mut tail).await?;
-        probe.number =
-            next_number(&tail, server(&probe)).and_then(|next| next.checked_sub(1)).or(probe.number);
-    }
-    Ok(probe)
-}
-
-/// Reads the events before the first group. Fails for a file that is of no use at all.
-fn read_head(probe: &mut Probe) -> Result<()> {
-    let mut decoder = Decoder::new();
-    let head = std::mem::take(&mut probe.head);
-    let mut look = |item: Item| match item {
-        Item::Begin(_) => Some(Ok(())),
-        Item::Damage(error) if error.kind().is_refusal() => Some(Err(Error::from(error))),
-        Item::Event(event) => {
-            match event.data() {
-                Ok(EventData::FormatDescription(description)) if probe.description.is_none() => {
-                    (probe.description, probe.relay) = (Some(event.header), description.relay);
-                }
-                Ok(EventData::PreviousGtids(set)) => probe.previous_gtids.extend(&set),
-                _ => {}
-            }
-            None
-        }
-        _ => None,
-    };
-    let mut verdict = None;
-    // Small steps, since whatever is pushed gets decoded.
-    for step in head.chunks(1024).map(Some).chain([None]) {
-        let mut items = match step {
-            Some(bytes) => decoder.push(bytes),
-            None => decoder.finish(),
-        };
-        while verdict.is_none()
-            && let Some(item) = items.next()
-        {
-            verdict = look(item);
-        }
-        if verdict.is_some() {
-            break;
-        }
-    }
-    probe.head = head;
-    verdict.unwrap_or(Ok(()))
-}
-
-/// The number of the file that a Rotate event at the very end names. In a relay log, the source's do not count.
-fn next_number(tail: &[u8], server: Option<u32>) -> Option<u64> {
-    let (_, name) =
-        rotate_at_end(tail).filter(|(header, _)| server.is_none_or(|id| id == header.server_id))?;
-    let number = |name: &[u8]| sequence_number(std::str::from_utf8(name).ok()?);
-    // With a checksum after it, or without.
-    number(name.get(..name.len().checked_sub(4)?)?).or_else(|| number(name))
 }

@@ -20,6 +20,7 @@ const MICROS: u64 = 1_000_000;
 pub(super) struct OpenGroup {
     record: Record,
     end: Position,
+    length: Option<u64>,
     in_source: Range<u32>,
     times: Times,
     /// Those of its statements, if it has any.
@@ -36,7 +37,7 @@ pub(super) struct OpenGroup {
 impl OpenGroup {
     pub fn begin(&mut self, start: Position) {
         (self.record, self.end) = (Record { start, ..Record::default() }, start);
-        (self.times, self.databases) = (Times::default(), None);
+        (self.times, self.databases, self.length) = (Times::default(), None, None);
         self.tables.clear();
         self.event_types.clear();
         self.marks.clear();
@@ -78,7 +79,7 @@ impl OpenGroup {
             (record.last_committed, record.sequence_number) = (facts.last_committed, facts.sequence_number);
             (record.time, record.exact_time) = (time.unwrap_or(0), time.is_some());
             record.original_time = facts.original_time.filter(|&time| time <= LATEST_TIME);
-            record.commit_id = facts.commit_id;
+            (record.commit_id, self.length) = (facts.commit_id, facts.length);
         }
     }
 
@@ -113,7 +114,7 @@ impl OpenGroup {
 
     pub fn unfinished(&self) -> Unfinished {
         let Record { start, gtid, events, rows, .. } = self.record;
-        Unfinished { start, gtid, events, rows }
+        Unfinished { start, gtid, events, rows, length: self.length }
     }
 
     /// Adds the group to the log, and returns its commit time and where it ends.

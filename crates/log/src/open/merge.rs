@@ -11,6 +11,7 @@ use crate::file::{Ending, LogFile};
 use crate::index::{Position, TableChanges};
 use crate::limits::MAX_PROBLEMS;
 use crate::log::Log;
+use crate::opening::SettledPoint;
 use crate::problem::Problem;
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -40,9 +41,42 @@ pub(super) struct Merger {
 }
 
 impl Merger {
+    /// Goes on from the log's settled point, and forgets what was said of the bytes after that.
+    #[cold]
     pub fn new(mut log: Log) -> Self {
-        log.event_counts = vec![0; 256];
-        Self { untimed_problems: log.problems.len(), log, ..Self::default() }
+        let SettledPoint { position, problems, notices, is_after_damage } = log.settled;
+        log.event_counts.resize(256, 0);
+        log.problems.truncate(problems);
+        log.notices.truncate(notices);
+        for (place, file) in log.files.iter_mut().enumerate().skip(position.file) {
+            let is_settled = |offset| Position { file: place, offset } < position;
+            file.formats.retain(|it| is_settled(it.0));
+            file.source_files.retain(|it| is_settled(it.0));
+            file.unfinished = None;
+        }
+        let mut merger = Self {
+            untimed_problems: problems,
+            file: position.file,
+            file_is_damaged: is_after_damage,
+            ..Self::default()
+        };
+        for (number, map) in (0..).zip(&log.maps) {
+            let TableMap { mariadb, year_has_sign, .. } = *map;
+            merger
+                .map_numbers
+                .insert(MapBytes { description: map.description().into(), mariadb, year_has_sign }, number);
+            merger.table_numbers.entry((map.schema.clone(), map.name.clone())).or_insert(number);
+        }
+        Self { last_time: log.len().checked_sub(1).map(|id| log.index.time.get(id)), log, ..merger }
+    }
+
+    #[inline]
+    fn settle(&mut self, offset: u64) {
+        if self.state == State::Between {
+            let (problems, notices) = (self.log.problems.len(), self.log.notices.len());
+            let (position, is_after_damage) = (Position { file: self.file, offset }, self.file_is_damaged);
+            self.log.settled = SettledPoint { position, problems, notices, is_after_damage };
+        }
     }
 
     fn file(&mut self) -> &mut LogFile {
@@ -120,6 +154,7 @@ impl Merger {
         if is_valid {
             file.valid_end = end;
         }
+        self.settle(end);
     }
 
     #[inline(never)]
@@ -190,6 +225,13 @@ impl Merger {
         let Some((mut problem, ordinary)) = self.skipped.take().map(|skipped| *skipped) else { return };
         self.state = State::Between;
         problem.end_offset = Some(offset);
+        let is_cut = [ErrorKind::Truncated, ErrorKind::UnfinishedTransaction]
+            .iter()
+            .any(|it| it.code() == problem.code);
+        let file = self.file;
+        if let Some(cut) = self.file().unfinished.filter(|cut| is_cut && cut.start.file == file) {
+            problem.message += &format!("; {}", cut.loss(offset.saturating_sub(cut.start.offset)));
+        }
         if ordinary {
             self.notice(problem);
         } else if self.log.problems.len() < MAX_PROBLEMS {
@@ -217,6 +259,9 @@ impl Merger {
         }
         self.file += 1;
         self.file_is_damaged = false;
+        if self.file < self.log.files.len() {
+            self.settle(0);
+        }
     }
 
     pub fn finish(mut self) -> Log {

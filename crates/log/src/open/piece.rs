@@ -101,6 +101,8 @@ pub(super) struct GtidFacts {
     pub time: Option<u64>,
     pub original_time: Option<u64>,
     pub commit_id: Option<u64>,
+    /// Of the whole transaction.
+    pub length: Option<u64>,
 }
 
 /// A rare event of the open group.

@@ -256,6 +256,7 @@ impl State {
             time: event.immediate_commit_time,
             original_time: event.original_commit_time,
             commit_id: event.commit_id,
+            length: event.transaction_length,
         });
     }
 

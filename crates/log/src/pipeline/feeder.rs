@@ -3,21 +3,13 @@
 use binlogscope_decode::pipeline::{Batch, Splitter};
 use binlogscope_text::{Error, Result};
 
+use crate::file::LogFile;
 use crate::host::Host;
 use crate::index::{Position, Selection};
 use crate::log::Log;
 use crate::profile::Profile;
-use crate::source::{Source, Wrapper};
+use crate::source::Source;
 use crate::worker::Job;
-
-/// A file that is part of the log.
-pub(crate) struct InputFile {
-    /// Its place in [`Host::files`].
-    pub source: usize,
-    pub wrapper: Option<Wrapper>,
-    /// Whether a transaction that the file before leaves open may go on in this one.
-    pub follows_on: bool,
-}
 
 /// Where a job's bytes came from.
 #[derive(Clone, Debug, Default)]
@@ -72,7 +64,7 @@ fn next_length(splitter: &Splitter, most: usize) -> usize {
 
 /// Feeds whole files, one after another.
 pub(super) struct Files<'a> {
-    inputs: &'a [InputFile],
+    inputs: &'a [LogFile],
     file: usize,
     source: Option<Source>,
     splitter: Splitter,
@@ -80,8 +72,13 @@ pub(super) struct Files<'a> {
 }
 
 impl<'a> Files<'a> {
-    pub fn new(inputs: &'a [InputFile]) -> Self {
-        Self { inputs, file: 0, source: None, splitter: Splitter::new(), done_before: 0 }
+    /// `start` is the start of a file, or a place between groups.
+    pub fn new(inputs: &'a [LogFile], start: Position) -> Self {
+        let mut splitter = Splitter::new();
+        if start.offset > 0 {
+            splitter.seek(start.offset, inputs[start.file].format_at(start.offset), 0, &mut Batch::default());
+        }
+        Self { inputs, file: start.file, source: None, splitter, done_before: 0 }
     }
 
     async fn next(
@@ -91,7 +88,7 @@ impl<'a> Files<'a> {
         profile: &mut Profile,
     ) -> Result<Option<NextJob>> {
         let Some(input) = self.inputs.get(self.file) else { return Ok(None) };
-        let source = self.source.get_or_insert_with(|| Source::new(input.source, input.wrapper));
+        let source = self.source.get_or_insert_with(|| Source::new(&input.stack));
         let (clock, offset) = (host.clock(), self.splitter.offset());
         let started = clock();
         let length = next_length(&self.splitter, host.chunk_bytes());
@@ -101,7 +98,7 @@ impl<'a> Files<'a> {
         let (mut batch, continues) = start_batch(&mut self.splitter);
         self.splitter.feed(&chunk, 0..chunk.len(), &mut batch);
         let mut origin =
-            Origin { file: self.file, done: self.done_before + source.file_offset, file_end: None };
+            Origin { file: self.file, done: self.done_before + source.stored_offset(), file_end: None };
         if chunk.len() < length {
             self.file += 1;
             self.splitter

@@ -10,15 +10,15 @@ use std::collections::VecDeque;
 use binlogscope_text::{Error, Result};
 use serde_bytes::ByteBuf;
 
+use crate::file::LogFile;
 use crate::host::{Host, Pool};
-use crate::index::Selection;
+use crate::index::{Position, Selection};
 use crate::log::Log;
 use crate::profile::Profile;
 use crate::worker::{Job, Output, Task, Worker, WorkerPlan};
 use feeder::{Feeder, Files, NextJob, Origin, Transactions};
 use parallelism::Parallelism;
 
-pub(crate) use feeder::InputFile;
 pub use visit::visit_events;
 
 const JOBS_PER_WORKER: usize = 3;
@@ -79,13 +79,14 @@ impl<'a, H: Host, T: Task> Pipeline<'a, H, T> {
         Self { reports_progress: false, ..self }
     }
 
-    /// The first pass, over whole files.
-    pub(crate) fn opening(inputs: &'a [InputFile], host: &'a H, plan: WorkerPlan<T>) -> Self {
-        let files = || inputs.iter().map(|input| &host.files()[input.source]);
-        let bytes: Option<u64> = files().map(|file| file.bytes).sum();
-        let names = files().map(|file| file.name.as_str()).collect();
-        let parallelism = Parallelism::for_opening(host, bytes.unwrap_or(u64::MAX));
-        Self::start(host, Feeder::Files(Files::new(inputs)), names, plan, parallelism, bytes.unwrap_or(0))
+    /// The first pass, over all from `start` on.
+    pub(crate) fn opening(files: &'a [LogFile], start: Position, host: &'a H, plan: WorkerPlan<T>) -> Self {
+        let bytes: Option<u64> = files.iter().skip(start.file).map(|file| file.stored_bytes).sum();
+        let names = files.iter().map(|file| file.name.as_str()).collect();
+        let unread = bytes
+            .map_or(if start.offset > 0 { 0 } else { u64::MAX }, |bytes| bytes.saturating_sub(start.offset));
+        let feeder = Feeder::Files(Files::new(files, start));
+        Self::start(host, feeder, names, plan, Parallelism::for_opening(host, unread), bytes.unwrap_or(0))
     }
 
     fn start(

@@ -20,7 +20,12 @@ pub(crate) use mass_change::with_values as mass_change_with_values;
 
 fn tables_in(log: &Log, id: usize) -> impl Iterator<Item = String> {
     let with_rows = log.table_changes(id).map(|changes| TableName::of(&log.maps[changes.map as usize]));
-    with_rows.chain(log.ddl_in(id).into_iter().flat_map(Ddl::tables)).map(|table| table.to_string())
+    let database = log.ddl_in(id).and_then(Ddl::database_change);
+    let all_in_database = database.map(|(schema, _)| TableName { schema, name: "*".into() });
+    with_rows
+        .chain(log.ddl_in(id).into_iter().flat_map(Ddl::tables))
+        .chain(all_in_database)
+        .map(|table| table.to_string())
 }
 
 pub fn findings(log: &Log, selection: &Selection) -> Vec<Finding> {

@@ -101,7 +101,14 @@ fn answer(file: &LogFile, end: &FileEnd) -> String {
         _ if end.tail_transactions > 0 => {
             format!("damage and then {}", counted(end.tail_transactions as u64, "sound transaction"))
         }
-        Some(group) => format!("an unfinished transaction with {} so far", counted(group.rows, "row")),
+        Some(group) => {
+            let whole = group.length.map(|length| format!(", which has {} in all", format_bytes(length)));
+            format!(
+                "an unfinished transaction with {} so far{}",
+                counted(group.rows, "row"),
+                whole.unwrap_or_default()
+            )
+        }
         None => "no whole event".into(),
     };
     let (position, bytes) = (end.valid_position, format_bytes(end.tail_bytes));

@@ -75,7 +75,7 @@ pub(super) struct Schedule<'a> {
 impl<'a> Schedule<'a> {
     pub fn new(log: &'a Log, selection: &'a Selection, long_span: usize) -> Self {
         // Reading ahead in a wrapped file would unwrap it from its start each time.
-        let can_read_ahead = log.files.iter().all(|file| file.wrapper.is_none());
+        let can_read_ahead = log.files.iter().all(|file| !file.stack.is_compressed());
         let (mut clock, mut ends) = (Clock::default(), VecDeque::new());
         let (mut overlaps, mut long) = (VecDeque::<(usize, u64)>::new(), Vec::new());
         for id in selection.ids() {

@@ -1,0 +1,112 @@
+import { ok, strictEqual } from "node:assert";
+import { existsSync, mkdirSync, readdirSync, readFileSync, statSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { run } from "../../scripts/programs.ts";
+import { BROWSERS, openIn } from "../browser/drivers.ts";
+import { serveSite } from "../browser/site.ts";
+import { commandPath, encryptionOptions, withMySql } from "../servers/harness/index.ts";
+import type { Stage } from "./browser.ts";
+import { BENCH_DIR, benchFile, oltp } from "./files.ts";
+import { benchProgram, timeProgram } from "./native.ts";
+import { alternate, atMost, figure, median, MIB, seconds, table } from "./report.ts";
+import type { Section } from "./section.ts";
+
+/** oltp on a server that encrypts, its key file, and the plain copy that the server sends. */
+async function encryptedOltp(name: "mysql80" | "mariadb"): Promise<[string, string, string]> {
+  const path = (ending: string) => join(BENCH_DIR, `oltp-${name}.${ending}`);
+  if (!existsSync(path("plain"))) {
+    await withMySql(name, encryptionOptions(name, path("keyring")), async (server) => {
+      await server.sql("CREATE DATABASE shop");
+      await server.record(path("encrypted"), await oltp(server));
+      run("mv", [await server.rawCopy((await server.logs()).at(-2) ?? ""), path("plain")]);
+    });
+  }
+  return [path("encrypted"), path("keyring"), path("plain")];
+}
+
+export const encrypted: Section = async ({ browser, runs }) => {
+  const row = table("Opening oltp", "Encrypted", "Plain", "Result");
+  for (const name of ["mysql80", "mariadb"] as const) {
+    const [log, keys, plain] = await encryptedOltp(name);
+    const times = await alternate(runs, {
+      native: () => timeProgram(commandPath(), "summary", log, "--keyring", keys),
+      nativePlain: () => timeProgram(commandPath(), "summary", plain),
+      page: async () => (await browser.openInPage([log, keys])).seconds,
+      pagePlain: async () => (await browser.openInPage([plain])).seconds,
+    });
+    row(
+      `${name}, the command`,
+      seconds(times.native),
+      seconds(times.nativePlain),
+      ...atMost(times.native / times.nativePlain, 1.5),
+    );
+    row(
+      `${name}, the page`,
+      seconds(times.page),
+      seconds(times.pagePlain),
+      ...atMost(times.page / times.pagePlain, 3),
+    );
+  }
+};
+
+async function lastTransaction({ open, secondsOf }: Stage) {
+  const { log, opening } = await open();
+  const transaction = (await log.summary()).transactions - 1;
+  return { opening, rows: await secondsOf(() => log.rowPage({ transaction })) };
+}
+
+export const seeking: Section = async ({ browser, runs }) => {
+  const bulk = await benchFile("bulk");
+  if (!existsSync(`${bulk}.gz`)) run("gzip", ["--keep", bulk]);
+  const all = [];
+  for (let left = runs; left > 0; left--)
+    all.push(await browser.withPackage([`${bulk}.gz`], lastTransaction));
+  const [opening, rows] = [median(all.map((it) => it.opening)), median(all.map((it) => it.rows))];
+  const row = table("bulk in gzip", "Its last transaction's rows", "Opening", "Result");
+  row("In wasm", seconds(rows), seconds(opening), ...atMost((100 * rows) / opening, 5, "% of opening"));
+};
+
+/** Of a process and its descendants, without the file cache. Linux only. */
+function privateBytes(pid: number): number {
+  try {
+    const own = /RssAnon:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, "utf8"))?.[1] ?? 0;
+    const children = readdirSync(`/proc/${pid}/task`).flatMap(
+      (task) => readFileSync(`/proc/${pid}/task/${task}/children`, "utf8").match(/\d+/g) ?? [],
+    );
+    return children.reduce((sum, child) => sum + privateBytes(Number(child)), 1024 * Number(own));
+  } catch {
+    // It has ended.
+    return 0;
+  }
+}
+
+/** How much each browser grows while it opens bulk, and a log six times as long. */
+export const browsers: Section = async () => {
+  const bulk = await benchFile("bulk");
+  const long = join(BENCH_DIR, "bulk-six-times", "binlog.000001");
+  mkdirSync(dirname(long), { recursive: true });
+  if (!existsSync(long)) run(benchProgram("repeat"), [bulk, dirname(long), "1", "6"]);
+  const row = table(
+    "Growth while opening",
+    ...[bulk, long].map((path) => `${figure(statSync(path).size / MIB)} MiB`),
+  );
+  const site = await serveSite();
+  for (const [name, launch] of Object.entries(BROWSERS)) {
+    const [cells, rows] = [[] as string[], [] as number[]];
+    for (const path of [bulk, long]) {
+      const driver = await launch();
+      await driver.goto(site.url);
+      await sleep(3000);
+      const [before, start] = [privateBytes(driver.pid), performance.now()];
+      ok(before > 0);
+      let peak = before;
+      const sampling = setInterval(() => (peak = Math.max(peak, privateBytes(driver.pid))), 50);
+      rows.push(await openIn(driver, path).finally(() => (clearInterval(sampling), driver.close())));
+      cells.push(`${figure((peak - before) / MIB)} MiB in ${seconds((performance.now() - start) / 1000)}`);
+    }
+    strictEqual(rows[1], 6 * (rows[0] ?? 0));
+    row(name, ...cells);
+  }
+  site.stop();
+};
