@@ -1,5 +1,6 @@
 import { fileURLToPath } from "node:url";
 import { defineConfig } from "vite";
+import { fixedLocale } from "./web/app/build/fixed-locale.ts";
 import { offline } from "./web/app/build/offline.ts";
 import { ownAssets } from "./web/app/build/own-assets.ts";
 import { workerSource } from "./web/app/build/worker-source.ts";
@@ -11,6 +12,7 @@ export default defineConfig({
   base: "./",
   resolve: { alias: { binlogscope: fromRoot("web/engine/index.ts") } },
   plugins: [
+    fixedLocale(),
     ownAssets(fromRoot("web/engine")),
     workerSource(fromRoot("web/engine/worker.ts")),
     offline(fromRoot("web/app/offline/service-worker.ts")),

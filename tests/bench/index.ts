@@ -9,6 +9,7 @@ import { FILE_NAMES, type FileName } from "./files.ts";
 import { memory } from "./memory.ts";
 import { reorder, replication } from "./models.ts";
 import { opening } from "./opening.ts";
+import { peers } from "./peers.ts";
 import { largeValues, questions } from "./questions.ts";
 import { repair } from "./repair.ts";
 import { figure } from "./report.ts";
@@ -20,6 +21,7 @@ import { workload } from "./workload.ts";
 
 const SECTIONS = {
   opening,
+  peers,
   memory,
   workers,
   scale,

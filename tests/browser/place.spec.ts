@@ -81,7 +81,7 @@ test("Back returns to the same eviction", async ({ page }) => {
   await next.click();
   await page.getByRole("link", { name: "What happened?" }).click();
   await page.goBack();
-  await expect(page.getByRole("slider").last()).toHaveValue("2");
+  await expect(page.getByRole("slider").last()).toHaveValue("3");
 });
 
 test("Escape asks before it drops a file that is being saved", async ({ page }) => {

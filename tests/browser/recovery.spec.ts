@@ -65,8 +65,8 @@ test("an engine that is behind gets a slice of exactly what it lacks", async ({ 
   await expect(engine.getByRole("alert")).toContainText("not a GTID");
 
   const last = sample.transactions.length;
-  await enter(executed, `${uuid}:1-2600,\n${uuid}:2602-${last - 4}`);
-  const lacking = `${uuid}:2601:${last - 3}-${last}`;
+  await enter(executed, `${uuid}:1-2500,\n${uuid}:2502-${last - 4}`);
+  const lacking = `${uuid}:2501:${last - 3}-${last}`;
   await expect(engine.locator(".verdict")).toContainText("behind: replay 5 transactions");
   await expect(figure(engine, "Their GTIDs")).toHaveText(lacking);
   await engine.getByRole("button", { name: "Export as a slice" }).click();

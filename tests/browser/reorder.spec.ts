@@ -123,7 +123,7 @@ test("the scenario needs no file, and its evictions can be stepped through", asy
 });
 
 test("the steps add up to the bytes spilled, the spill at commit included", async ({ page }) => {
-  await openLog(page, SAMPLE, VIEW);
+  await openLog(page, fixture("../release/sample.binlog"), VIEW);
   const verdict = await result(page)
     .getByText(/spills to disk/)
     .innerText();
@@ -144,7 +144,7 @@ test("a run of minutes leaves the other views working, and can be cancelled", as
   );
   const progress = page.getByRole("progressbar", { name: "Running the buffer" });
   await expect(progress).not.toHaveAttribute("value", "0");
-  await showView(page, "Transactions");
+  await showView(page, "Overview");
 
   await page.goBack();
   await expect(progress).toBeVisible();

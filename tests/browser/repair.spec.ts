@@ -56,7 +56,7 @@ test("a choice for a row or a column changes the script, and only the column's i
   await page.getByLabel("Choice for price").selectOption("overwrite");
   expect(await restoredPrices(page)).toEqual(oldPrices(ids));
   expect(new URL(page.url()).hash).toMatch(
-    /^#v=1&view=repair&mistake=\d+&repair.overwrite=shop.products.price$/,
+    /^#v=1&log=[^&]+&logId=[^&]+&view=repair&mistake=\d+&repair.overwrite=shop.products.price$/,
   );
 });
 

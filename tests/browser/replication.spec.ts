@@ -101,7 +101,8 @@ test("a lower threshold streams the large payload", async ({ page }) => {
   await expect(figure(main, "Above the threshold")).toHaveText("0");
   await enter(main.getByLabel("Stream above"), "64 MiB");
   await expect(figure(main, "Above the threshold")).toHaveText("1");
-  await expect(figure(main, "Peak if the large ones are streamed")).toHaveText(/^2\.\d+ MiB$/);
+  await enter(main.getByLabel("Stream above"), "1 MiB");
+  await expect(figure(main, "Peak if the large ones are streamed")).toHaveText(/^14\.\d+ MiB$/);
   await expect(main.getByRole("table", { name: "Payloads above the threshold" })).toContainText(BULK_ROWS);
 });
 
@@ -155,4 +156,15 @@ test("costs that are fitted to a replica's own log can be taken over", async ({ 
     .getByRole("button", { name: "Use these costs" })
     .click();
   expect(page.url()).toContain("replication.fsyncMicros=");
+});
+
+test("the CDC view says for each reader what stops it, and what was checked", async ({ page }) => {
+  await openLog(page, SAMPLE, "#v=1&view=cdc");
+  const main = page.getByRole("main");
+  await expect(main).toContainText(/Sends what was not committed: 1 transaction.*Checked with Debezium/);
+  await main.getByRole("button", { name: "Vitess" }).click();
+  await expect(main).toContainText("Stops: 2 transactions have an XA prepare");
+  await main.getByRole("button", { name: "canal" }).click();
+  await expect(main).toContainText("canal would");
+  await expect(main).not.toContainText("Checked with");
 });

@@ -45,7 +45,7 @@ test.each(LOGS.map((path, at) => [at, path]))(
       const undo = { format: "undoSql", filter };
       const check = await log.checkExport(undo).catch((error) => void expect(error.code).toBe("sqlRefused"));
       if (check)
-        expect((await text(undo)).match(/^(INSERT INTO|UPDATE|DELETE FROM) `/gm) ?? []).toHaveLength(
+        expect((await text(undo)).match(/^(INSERT|UPDATE|DELETE) /gm) ?? []).toHaveLength(
           check.rows,
         );
     }

@@ -10,7 +10,7 @@ const SPOILS_PER_PART = 6;
 const log = await open(SAMPLE, { workers: 2 });
 afterAll(() => log.close());
 
-const gtid = serverAnswers("sample").transactions[42].gtid;
+const gtid = serverAnswers("sample").transactions[43].gtid;
 const filter = {
   startTime: 1,
   stopTime: 2 ** 51,
@@ -23,7 +23,7 @@ const filter = {
   operations: ["insert", "update", "delete"],
   size: { metric: "rows", min: 1, max: 1000 },
   serverId: 1,
-  transaction: 42,
+  transaction: 43,
   fromTransaction: 1,
 };
 const page = { start: 0, count: 5 };
@@ -31,7 +31,7 @@ const order = { sort: "bytes", descending: true };
 const search = { value: "7", column: "id", key: false, contains: false };
 const query = { search, keys: [["7"]], where: "id > 0" };
 const exported = { format: "undoSql", filter, ...query, batch: true, packetBytes: 4096, statements: false };
-const [{ after }] = await collect(log.rows({ transaction: 42, tables: ["stock"] }));
+const [{ after }] = await collect(log.rows({ transaction: 43, tables: ["stock"] }));
 const stocked = after.product_id;
 const repaired = {
   filter: { ...filter, tables: ["stock"] },
@@ -98,10 +98,10 @@ const METHODS = {
   timeline: [{ filter, buckets: 3 }],
   sizes: [{ filter, metric: "rows", buckets: 3 }],
   ddl: [{ filter, ...page }],
-  events: [{ transaction: 42, ...page }, options],
-  event: [{ transaction: 42, index: 1 }, options],
+  events: [{ transaction: 43, ...page }, options],
+  event: [{ transaction: 43, index: 1 }, options],
   rows: [filter, options],
-  rowPage: [{ transaction: 42, filter, ...page, cellBytes: 10 }, options],
+  rowPage: [{ transaction: 43, filter, ...page, cellBytes: 10 }, options],
   search: [{ ...query, filter, start: 1, limit: 5, history: true, asOf: 1 }, options],
   countRows: [{ ...query, filter, by: "id", ...page }, options],
   rowTables: [filter],
@@ -110,7 +110,7 @@ const METHODS = {
   checkExport: [{ ...exported, format: "rowsCsv", columns: ["id"], changedOnly: true }, options],
   repair: [{ ...repaired, overwriteRows: [`shop.stock:${stocked}`] }, streamOptions],
   planRepair: [{ ...repaired, leaveRows: [`shop.stock:${stocked}`] }, options],
-  mysqlbinlogCommand: [{ transaction: 42 }],
+  mysqlbinlogCommand: [{ transaction: 43 }],
   reorder: [reordered, options],
   reorderScenario: [10, buffer, options],
   reorderTrace: [readFileSync(fixturePath("reorder-many-subs.jsonl")), buffer, options],
@@ -153,13 +153,14 @@ const METHODS = {
     },
     options,
   ],
+  cdc: [{ filter, reader: "vitess" }, options],
   replicaLag: [{ filter }, options],
   xa: [{ filter, ...page }],
   gtidGaps: [{ filter }],
   compareEngine: [{ executed: gtid }],
   restorePoint: [{ before: gtid }],
   setSchema: [Buffer.from("CREATE TABLE shop.other (id INT);"), { ...options, schemaTime: "before" }],
-  extend: [[], options],
+  extend: [readFileSync(SAMPLE), options],
   mapDatabase: ["shop", "shop"],
   schemaFit: [],
   databases: [],
@@ -194,7 +195,7 @@ function seeded(seed) {
 }
 
 const isObject = (value) => value?.constructor === Object;
-const CHOICES = /^(format|sort|metric|operations|policies|interleaving|subtransactions|cost|schemaTime)$/;
+const CHOICES = /^(format|sort|metric|operations|policies|interleaving|subtransactions|cost|reader|schemaTime)$/;
 
 function wrongValues(name, sound) {
   const others = [NaN, Infinity, 5n, Symbol("s"), new Date(0), new Map(), /x/];

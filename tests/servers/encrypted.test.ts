@@ -17,7 +17,7 @@ const folder = mkdtempSync(join(tmpdir(), "keys-"));
 afterAll(() => rmSync(folder, { recursive: true }));
 
 const WORK = `CREATE DATABASE shop; USE shop; CREATE TABLE t (id INT PRIMARY KEY, body LONGTEXT);
-  INSERT INTO t VALUES (1, 'a'), (2, REPEAT(MD5(2), 100001)), (3, 'é'); UPDATE t SET id = id + 10; DELETE FROM t WHERE id = 11`;
+  INSERT INTO t VALUES (1, 'a'), (2, REPEAT(MD5(2), 100001)), (3, 'é'); UPDATE t SET id = id + 10; DELETE FROM t WHERE id = 12`;
 const METADATA = "--binlog-row-metadata=FULL";
 
 test.each(["mysql80", "mariadb"])(

@@ -326,6 +326,11 @@ export class Log {
     return this.#ask("staged_pipeline", request, options);
   }
 
+  /** What would stop Debezium, Vitess or canal or make it lose changes, and how much it would send. */
+  cdc(request: T.CdcRequest = {}, options?: CallOptions): Promise<T.ReplicationReport<T.CdcResult>> {
+    return this.#ask("cdc", request, options);
+  }
+
   /** For a replica's own log: how far behind its source it was. */
   replicaLag(request: T.LagRequest = {}, options?: CallOptions): Promise<T.ReplicationReport<T.Trend>> {
     return this.#ask("replica_lag", request, options);

@@ -18,7 +18,7 @@ use binlogscope_text::{Error, Result, set_time_zone};
 use clap::{Parser, Subcommand};
 
 use commands::{
-    decrypt, explain, recovery, reorder, repair, replication, rows, slice, sql, summary, transactions,
+    cdc, decrypt, explain, recovery, reorder, repair, replication, rows, slice, sql, summary, transactions,
     workload,
 };
 
@@ -56,6 +56,8 @@ enum Command {
     Decrypt(input::Input),
     /// Go from a replica's or a CDC reader's error to the failing rows, and to SQL that lets a replica go on
     Explain(explain::Args),
+    /// Show what would stop a CDC reader or make it lose changes, and how much it would send
+    Cdc(cdc::Args),
     /// Show where the log can be cut, what to replay, and which XA transactions are in doubt
     Recovery(recovery::Args),
     /// Model what the log does to a system downstream
@@ -82,6 +84,7 @@ async fn run(command: Command) -> Result<ExitCode, Error> {
         Command::Slice(args) => slice::run(args).await,
         Command::Decrypt(input) => decrypt::run(input).await,
         Command::Explain(args) => explain::run(args).await,
+        Command::Cdc(args) => cdc::run(args).await,
         Command::Recovery(args) => recovery::run(args).await,
         Command::Simulate(Model::Reorder(args)) => reorder::run(*args).await,
         Command::Simulate(Model::Replication(model)) => replication::run(*model).await,

@@ -57,7 +57,13 @@ impl GtidSet {
             return;
         }
         let (mut first, mut last) = numbers.into_inner();
-        while let Some((other_first, other_last)) = self.run_up_to(source, last.saturating_add(1))
+        // Runs mostly come in order, and then need no search for their neighbours.
+        let is_beyond = self
+            .runs
+            .last_key_value()
+            .is_some_and(|(key, end)| key.0 == source && end.saturating_add(1) < first);
+        while !is_beyond
+            && let Some((other_first, other_last)) = self.run_up_to(source, last.saturating_add(1))
             && other_last.saturating_add(1) >= first
         {
             self.runs.remove(&(source, other_first));

@@ -114,6 +114,8 @@ requests! {
         replication::payload_memory(log, host, input).await;
     staged_pipeline(Model<PipelineSettings>) -> Report<PipelineResult> =
         replication::staged_pipeline(log, host, input).await, replication::StepsTask;
+    cdc(replication::CdcRequest) -> Report<replication::CdcResult> =
+        replication::cdc(log, host, input).await, replication::TrafficTask;
 
     file_ends(()) -> recovery::FileEnds = Ok(recovery::file_ends(log));
     xa(recovery::XaRequest) -> recovery::XaReport = recovery::xa(log, input);

@@ -21,6 +21,7 @@ use crate::source::Source;
 use crate::xa::XaStep;
 
 const SELECTIONS_KEPT: usize = 4;
+const SHORT_TOP_LIST: usize = 16;
 
 /// A filter, a sort key, and whether it descends.
 type Order = (Filter, SortKey, bool);
@@ -259,6 +260,11 @@ impl Log {
                 ids.reverse();
             }
             return Ok(ids);
+        }
+        if let Some(column) =
+            self.index.sort_column(*sort).filter(|_| *descending && ranks.end <= SHORT_TOP_LIST)
+        {
+            return Ok(column.largest(&selection, ranks.end).split_off(ranks.start));
         }
         let (value, mut sorted) = (self.index.order(*sort, *descending), self.sorted.borrow_mut());
         sorted.take_if(|(known, window)| *known != order || window.get(&ranks).is_none());

@@ -24,9 +24,15 @@ impl RowScope {
     /// The changes that pass, if any do.
     #[inline]
     pub fn narrow(&self, mut changes: TableChanges) -> Option<TableChanges> {
-        let counts = [&mut changes.inserted, &mut changes.updated, &mut changes.deleted];
-        counts.into_iter().zip(self.operations).for_each(|(count, passes)| *count *= u64::from(passes));
-        (self.maps[changes.map as usize] && changes.rows() > 0).then_some(changes)
+        self.narrow_in_place(&mut changes).then_some(changes)
+    }
+
+    #[inline(always)]
+    pub(crate) fn narrow_in_place(&self, changes: &mut TableChanges) -> bool {
+        changes.inserted *= u64::from(self.operations[0]);
+        changes.updated *= u64::from(self.operations[1]);
+        changes.deleted *= u64::from(self.operations[2]);
+        self.maps[changes.map as usize] && changes.rows() > 0
     }
 }
 
@@ -41,14 +47,15 @@ pub(crate) fn by_transaction(index: &Index, last_file: usize, filter: &Filter) -
     ids.start = ids.start.max(filter.from_transaction.unwrap_or(0));
     let mut selection = Selection::of_range(ids);
 
+    if filter.stop_time == Some(0) {
+        return Ok(Selection::default());
+    }
     if filter.start_time.is_some() || filter.stop_time.is_some() {
-        let times = filter.start_time.unwrap_or(0)..filter.stop_time.unwrap_or(u64::MAX);
-        let mut scan = index.time.scan();
-        selection.retain(|id| times.contains(&scan.get(id)));
+        let last = filter.stop_time.map_or(u64::MAX, |time| time - 1);
+        index.time.retain_within(&mut selection, filter.start_time.unwrap_or(0)..=last);
     }
     if let Some(SizeRange { metric, min, max }) = filter.size {
-        let (mut scan, sizes) = (index.column(metric).scan(), min.unwrap_or(0)..=max.unwrap_or(u64::MAX));
-        selection.retain(|id| sizes.contains(&scan.get(id)));
+        index.column(metric).retain_within(&mut selection, min.unwrap_or(0)..=max.unwrap_or(u64::MAX));
     }
     if let Some(thread_id) = filter.thread_id {
         let mut scan = index.thread_id.scan();

@@ -45,16 +45,19 @@ pub fn table_summaries(log: &Log, filter: &Filter) -> Result<Vec<TableSummary>> 
 
 /// Each table's changes and its number of transactions, at the place of its first map.
 fn sums(log: &Log, selection: &Selection, filter: &Filter) -> Vec<(TableChanges, usize)> {
-    let scope = filter.operations.is_some().then(|| RowScope::new(&log.maps, filter));
+    let has_one_map_each = (0..).zip(&log.table_of_map).all(|(map, &table)| map == table);
+    if has_one_map_each && filter.operations.is_none() {
+        return log.index.table_changes.sums(selection, log.maps.len());
+    }
+    let scope = RowScope::new(&log.maps, filter);
     let mut sums = vec![(TableChanges::default(), 0); log.maps.len()];
     let mut last_counted = vec![usize::MAX; log.maps.len()];
-    log.visit_table_changes(selection, |id, changes| {
-        let Some(changes) = scope.as_ref().map_or(Some(changes), |scope| scope.narrow(changes)) else {
-            return;
-        };
-        let table = log.table_of_map[changes.map as usize] as usize;
-        sums[table].0.add(&changes);
-        sums[table].1 += usize::from(std::mem::replace(&mut last_counted[table], id) != id);
+    log.visit_table_changes(selection, |id, mut changes| {
+        if scope.narrow_in_place(&mut changes) || filter.operations.is_none() {
+            let table = log.table_of_map[changes.map as usize] as usize;
+            sums[table].0.add(&changes);
+            sums[table].1 += usize::from(std::mem::replace(&mut last_counted[table], id) != id);
+        }
     });
     sums
 }

@@ -131,12 +131,13 @@ fn compression(log: &Log, selection: &Selection) -> Compression {
 }
 
 fn gtid_text(log: &Log, selection: &Selection) -> String {
-    let (mut set, mut ids) = (GtidSet::default(), selection.ids().peekable());
+    let (mut set, mut ids, mut batch) = (GtidSet::default(), selection.ids().peekable(), MAX_GTID_RUNS);
     while ids.peek().is_some() {
         if set.runs().nth(MAX_GTID_RUNS).is_some() {
             return format!("{set}…");
         }
-        log.index.add_gtids(&mut set, ids.by_ref().take(4 * MAX_GTID_RUNS));
+        log.index.add_gtids(&mut set, ids.by_ref().take(batch));
+        batch = (batch + batch / 4).min(8 * MAX_GTID_RUNS);
     }
     set.to_string()
 }

@@ -14,6 +14,7 @@ const PACKAGES = {
   mysql96: ["mysql-server=9.6.0", "mysql-client=9.6.0"],
   pg16: ["postgresql=16"],
   pg18: ["postgresql=18"],
+  go: ["go-nocgo"],
 } as const;
 
 const MARIADB_PROGRAMS = {

@@ -1,4 +1,4 @@
-import type { ExportRequest, Filter, Log } from "binlogscope";
+import { BinlogError, type ExportRequest, type Filter, type FilterOperation, type Log } from "binlogscope";
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import { BOUNDS } from "../../engine/generated/registry";
@@ -62,8 +62,14 @@ function FilteredCount({ filter, isOfRows }: { filter: Filter; isOfRows: boolean
   );
 }
 
-function ExportForm({ filter, query, format: first, mistake, onLeave }: Chosen & { onLeave: () => void }) {
+function rowChangesOf(filter: Filter): Filter {
+  const all: FilterOperation[] = ["insert", "update", "delete"];
+  return { ...filter, operations: all.filter((operation) => filter.operations?.includes(operation) ?? true) };
+}
+
+function ExportForm({ query, format: first, mistake, onLeave, ...chosen }: Chosen & { onLeave: () => void }) {
   const { log } = useOpened();
+  const [filter, setFilter] = useState(chosen.filter);
   const [format, setFormat] = useState(first);
   const [batch, setBatch] = useState(false);
   const [packetBytes, setPacketBytes] = useState(PACKET_BYTES.initial);
@@ -79,6 +85,7 @@ function ExportForm({ filter, query, format: first, mistake, onLeave }: Chosen &
     ...(hasStatements && { statements }),
   };
   const check = useQuery(checkQuery, request);
+  const hasRows = !!useQuery(summaryQuery, filter).result?.matchingRows;
   const scripted = check.status === "done" ? check.result?.rows : undefined;
   const offered = entriesOf(FORMATS).filter(([, { ofRows }]) => ofRows || !query);
   const names = Object.fromEntries(offered.map(([key, { name }]) => [key, name]));
@@ -120,6 +127,11 @@ function ExportForm({ filter, query, format: first, mistake, onLeave }: Chosen &
         }
       </Answer>
       <div class="row dialog-actions">
+        {check.error instanceof BinlogError && check.error.action === "chooseRowChanges" && hasRows && (
+          <button type="button" onClick={() => setFilter(rowChangesOf(filter))}>
+            Take only the row changes
+          </button>
+        )}
         {format === "undoSql" && mistake !== undefined && (
           <span onClick={onLeave}>
             <TakeBackLink mistake={mistake} />{" "}

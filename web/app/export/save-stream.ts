@@ -9,7 +9,7 @@ declare global {
 }
 
 /** Output from more of the log than this goes straight to a file, where the browser can do that. */
-const LARGE_SOURCE_BYTES = 128 * MIB;
+const LARGE_SOURCE_BYTES = 256 * MIB;
 
 /** Unlike `pipeTo`, this is sure to read a piece only once the last is written. */
 async function writeAll(

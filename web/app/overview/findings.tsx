@@ -78,9 +78,9 @@ function Hidden({ shown }: { shown: Finding[] }) {
   );
 }
 
-/** What can be taken back comes first among its equals. */
+/** What can be taken back comes first. */
 function ranked(findings: Finding[]): Finding[] {
-  const leads = ({ code, severity }: Finding) => code === "massChange" && severity === findings[0]?.severity;
+  const leads = ({ code }: Finding) => code === "massChange";
   return findings.toSorted((a, b) => Number(leads(b)) - Number(leads(a)));
 }
 

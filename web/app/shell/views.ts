@@ -8,6 +8,7 @@ export const VIEW_NAMES = {
   tables: "Tables",
   replication: "Replication",
   error: "Paste an error",
+  cdc: "CDC",
   reorder: "Reorder buffer",
   repair: "Repair",
   recovery: "Recovery",
@@ -40,7 +41,7 @@ export const QUESTIONS: Question[] = [
     title: "Why is the replica behind?",
     short: "Replica",
     answer: "Lag, the row that stopped it, and what the log does to a CDC pipeline.",
-    views: ["replication", "error", "reorder"],
+    views: ["replication", "error", "cdc", "reorder"],
   },
   {
     title: "How do I get the data back?",

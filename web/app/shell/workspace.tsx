@@ -2,6 +2,7 @@ import type { ComponentChildren, ComponentType } from "preact";
 import { useErrorBoundary, useLayoutEffect, useRef } from "preact/hooks";
 import { readWhole } from "../address/fragment";
 import { useAddress } from "../address/navigation";
+import { CdcView } from "../cdc/view";
 import { ExplainView } from "../explain/view";
 import { FilterBar } from "../filter/filter-bar";
 import { OverviewView } from "../overview/view";
@@ -26,6 +27,7 @@ const VIEWS: Record<ViewName, ComponentType> = {
   tables: TablesView,
   replication: ReplicationView,
   error: ExplainView,
+  cdc: CdcView,
   reorder: ReorderView,
   repair: RepairView,
   recovery: RecoveryView,

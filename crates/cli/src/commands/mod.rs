@@ -1,5 +1,6 @@
 //! One file per command: its flags, and its readable output.
 
+pub mod cdc;
 pub mod decrypt;
 pub mod explain;
 pub mod recovery;

@@ -8,6 +8,7 @@ use binlogscope_export::CellOutcome;
 use binlogscope_log::{Bound, Flag, Request, SchemaTime, XaState, limits::MAX_WORKERS};
 use binlogscope_reports::preview::Preview;
 use binlogscope_reports::recovery::{FileEnding, GapCause};
+use binlogscope_reports::replication::{CdcReader, HazardEffect};
 use binlogscope_text::{Failure, Labelled};
 use serde::Serialize;
 use serde_json::{Map, Value, json};
@@ -84,6 +85,8 @@ fn main() -> std::io::Result<()> {
         "CellOutcome": labels::<CellOutcome>(),
         "XaState": labels::<XaState>(),
         "FileEnding": labels::<FileEnding>(),
+        "CdcReader": labels::<CdcReader>(),
+        "HazardEffect": labels::<HazardEffect>(),
         "GapCause": labels::<GapCause>(),
     });
     let registry = format!(

@@ -87,7 +87,7 @@ fn a_payload_is_held_compressed_and_inflated() {
     let (log, host) = hosted("findings/mysql84-huge");
     let result = block_on(payload_memory(&log, &host, &ReplicationRequest::default())).unwrap().result;
     assert_eq!((result.payloads, result.streamed_payloads, result.largest[0].transaction), (2, 1, 1));
-    assert_eq!((result.buffering.max >> 20, result.streaming.max >> 20), (130, 2));
+    assert_eq!((result.buffering.max >> 20, result.streaming.max >> 20), (260, 14));
 }
 
 #[test]
@@ -191,4 +191,24 @@ fn a_table_without_a_key_costs_a_scan_for_each_event() {
     };
     let updates = answers("sample")["tables"]["shop.product_views"]["updated"].as_u64().unwrap();
     assert_eq!(work(2_000_000) - work(0), updates * 1_000_000);
+}
+
+/// The server tests hold the outcomes against the readers. This holds what is found in a log.
+#[test]
+fn a_reader_is_told_of_each_hazard_in_the_log() {
+    use binlogscope_reports::replication::{CdcReader, CdcRequest, Hazard, cdc};
+    for (name, reader, hazard) in [
+        ("findings/mysql84-partial-json", CdcReader::Debezium, Hazard::PartialJson),
+        ("findings/mysql84-minimal", CdcReader::Vitess, Hazard::MinimalImage),
+        ("findings/mysql84-xa-1", CdcReader::Debezium, Hazard::XaNotCommitted),
+        ("findings/mysql84-no-key", CdcReader::Vitess, Hazard::NoPrimaryKey),
+        ("reorder-rollbacks", CdcReader::Debezium, Hazard::UndoneRows),
+    ] {
+        let host = binlogscope_log::MemoryHost::new(crate::log_bytes(name));
+        let request = CdcRequest { reader, ..CdcRequest::default() };
+        let lines = block_on(cdc(&crate::open_on(&host), &host, &request)).unwrap().result.lines;
+        let line = lines.iter().find(|line| line.code == hazard).unwrap();
+        // The last log is MariaDB's, on which no reader was run.
+        assert_eq!(line.checked_with.is_some(), name.starts_with("findings"), "{name}");
+    }
 }

@@ -3,6 +3,8 @@
 //! Neighbouring transactions have close offsets, times and sizes, so each block stores its least value and the
 //! distances from it in the narrowest integer that holds them. Blocks also keep any one allocation small.
 
+use std::ops::{Range, RangeInclusive};
+
 use super::selection::Selection;
 
 const BLOCK_BITS: usize = 10;
@@ -147,6 +149,42 @@ impl Column {
         })
     }
 
+    /// The selected ids with the largest values, ties in log order. A block with nothing larger is not looked into.
+    pub fn largest(&self, selection: &Selection, count: usize) -> Vec<usize> {
+        let (mut best, mut scan) = (Vec::<(u64, usize)>::new(), self.scan());
+        let mut floor = None;
+        for at in 0..=self.blocks.len() {
+            if self.blocks.get(at).is_some_and(|block| Some(block.stats.most) <= floor) {
+                continue;
+            }
+            for id in selection.ids_in_words(at * BLOCK..(at + 1) * BLOCK) {
+                let value = scan.get(id);
+                if Some(value) > floor {
+                    best.insert(best.partition_point(|it| it.0 >= value), (value, id));
+                    best.truncate(count);
+                    floor = best.last().filter(|_| best.len() == count).map(|it| it.0);
+                }
+            }
+        }
+        best.into_iter().map(|(_, id)| id).collect()
+    }
+
+    /// Keeps the ids whose value is in a range. A block that lies on one side of a bound is not looked into.
+    pub fn retain_within(&self, selection: &mut Selection, range: RangeInclusive<u64>) {
+        let (mut scan, (least, most)) = (self.scan(), range.into_inner());
+        selection.retain_by_word(
+            |id| {
+                let stats = self.blocks.get(id >> BLOCK_BITS)?.stats;
+                let is_inside = least <= stats.least && stats.most <= most;
+                (is_inside || stats.most < least || most < stats.least).then_some(is_inside)
+            },
+            |id| {
+                let value = scan.get(id);
+                (least <= value) & (value <= most)
+            },
+        );
+    }
+
     /// The selected ids whose value is at least this.
     pub fn at_least(&self, selection: &Selection, least: u64) -> impl Iterator<Item = usize> {
         self.matching(selection, move |value| value >= least)
@@ -195,6 +233,14 @@ impl Scan<'_> {
         self.values[index % BLOCK]
     }
 
+    /// The values at these places, as far as the end of the first one's block.
+    #[inline(always)]
+    pub(crate) fn slice(&mut self, places: &Range<usize>) -> &[u64] {
+        self.get(places.start);
+        let start = places.start % BLOCK;
+        &self.values[start..BLOCK.min(start + places.len())]
+    }
+
     #[inline(always)]
     pub fn get_optional(&mut self, index: usize) -> Option<u64> {
         self.get(index).checked_sub(1)
@@ -216,6 +262,14 @@ fn every_width_returns_what_was_pushed() {
     let ids = BLOCK + 9..column.len() - 1;
     let stats = ids.clone().map(value).fold(Stats::EMPTY, Stats::and_value);
     assert_eq!(column.stats(&Selection::of_range(ids.clone())), stats);
+    let mut falling: Vec<usize> = ids.clone().collect();
+    falling.sort_by_key(|&index| std::cmp::Reverse(value(index)));
+    assert_eq!(column.largest(&Selection::of_range(ids.clone()), 9), falling[..9]);
+    for range in [7..=7, 8..=0x1_0007, 0..=u64::MAX] {
+        let mut selection = Selection::of_range(ids.clone());
+        column.retain_within(&mut selection, range.clone());
+        assert!(selection.ids().eq(ids.clone().filter(|&index| range.contains(&value(index)))));
+    }
     assert!(
         column.at_least(&Selection::of_range(ids.clone()), 300).eq(ids.filter(|&index| value(index) >= 300))
     );

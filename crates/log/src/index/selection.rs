@@ -59,6 +59,18 @@ impl Selection {
         Ids { words, word, base: id / WORD * WORD }
     }
 
+    /// Stretches of consecutive ids, in rising order. None is longer than 64.
+    #[inline]
+    pub(crate) fn runs(&self) -> impl Iterator<Item = Range<usize>> {
+        let mut ids = self.ids();
+        std::iter::from_fn(move || {
+            let first = ids.next()?;
+            let more = (ids.word >> (first % WORD) >> 1).trailing_ones() as usize;
+            ids.word &= u64::MAX << ((first + more) % WORD) << 1;
+            Some(first..first + more + 1)
+        })
+    }
+
     /// The ids in a range that starts and ends on multiples of 64.
     pub(crate) fn ids_in_words(&self, range: Range<usize>) -> Ids<'_> {
         let word = |id: usize| (id / WORD).saturating_sub(self.first_word).min(self.words.len());
@@ -81,9 +93,22 @@ impl Selection {
     }
 
     #[inline]
-    pub fn retain(&mut self, mut keep: impl FnMut(usize) -> bool) {
+    pub fn retain(&mut self, keep: impl FnMut(usize) -> bool) {
+        self.retain_by_word(|_| None, keep);
+    }
+
+    /// `keep_all` is asked first, with the first of 64 ids, and may decide for all of them.
+    #[inline]
+    pub(crate) fn retain_by_word(
+        &mut self,
+        keep_all: impl Fn(usize) -> Option<bool>,
+        mut keep: impl FnMut(usize) -> bool,
+    ) {
         for (at, word) in self.words.iter_mut().enumerate() {
             let (base, mut unseen) = ((self.first_word + at) * WORD, *word);
+            if let Some(is_kept) = keep_all(base) {
+                (*word, unseen) = (if is_kept { *word } else { 0 }, 0);
+            }
             while unseen != 0 {
                 let bit = unseen.trailing_zeros() as usize;
                 unseen &= unseen - 1;
@@ -143,6 +168,7 @@ fn a_selection_behaves_as_the_list_of_its_ids() {
         let ids: Vec<usize> = range.filter(|id| id % 3 != 1 && !(200..400).contains(id)).collect();
         assert_eq!(selection.ids().collect::<Vec<_>>(), ids);
         assert_eq!((selection.len(), selection.last()), (ids.len(), ids.last().copied()));
+        assert_eq!(selection.runs().flatten().collect::<Vec<_>>(), ids);
         for probe in 0..1100 {
             assert_eq!(selection.contains(probe), ids.contains(&probe));
             assert_eq!(selection.first_from(probe), ids.iter().copied().find(|&id| id >= probe));

@@ -248,16 +248,21 @@ impl Index {
         }
     }
 
-    /// Turns ids into numbers that rise along a sort order. It is quickest for rising ids.
-    pub fn order(&self, sort: SortKey, descending: bool) -> impl FnMut(usize) -> u64 {
-        let column = match sort {
+    /// `None` for the order of the log.
+    pub(crate) fn sort_column(&self, sort: SortKey) -> Option<&Column> {
+        match sort {
             SortKey::Position => None,
             SortKey::Time => Some(&self.time),
             SortKey::Duration => Some(&self.duration_seconds),
             SortKey::Bytes => Some(&self.bytes),
             SortKey::UncompressedBytes => Some(&self.uncompressed_bytes),
             SortKey::Rows => Some(&self.rows),
-        };
+        }
+    }
+
+    /// Turns ids into numbers that rise along a sort order. It is quickest for rising ids.
+    pub fn order(&self, sort: SortKey, descending: bool) -> impl FnMut(usize) -> u64 {
+        let column = self.sort_column(sort);
         let (mut scan, flip) = (column.map(Column::scan), if descending { u64::MAX } else { 0 });
         move |id| scan.as_mut().map_or(id as u64, |scan| scan.get(id)) ^ flip
     }

@@ -5,6 +5,7 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 
 use super::column::{Column, Scan};
+use super::selection::Selection;
 
 /// One transaction's rows under one table map.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -78,6 +79,33 @@ impl TableChangeColumns {
             deleted: self.deleted.get(at),
             bytes: self.bytes.get(at),
         })
+    }
+
+    /// For each map, its changes in the selected transactions and how many of those have any.
+    pub fn sums(&self, selection: &Selection, maps: usize) -> Vec<(TableChanges, usize)> {
+        let (mut sums, mut scan) = (vec![(TableChanges::default(), 0); maps], self.scan());
+        let [inserted, updated, deleted, bytes] = &mut scan.counts;
+        for run in selection.runs() {
+            let mut end = |id| scan.ends.get(id) as usize;
+            let mut places = run.start.checked_sub(1).map_or(0, &mut end)..end(run.end - 1);
+            while !places.is_empty() {
+                let maps = scan.map.slice(&places);
+                let rows =
+                    inserted.slice(&places).iter().zip(updated.slice(&places)).zip(deleted.slice(&places));
+                for ((&map, ((inserted, updated), deleted)), bytes) in
+                    maps.iter().zip(rows).zip(bytes.slice(&places))
+                {
+                    let (sum, transactions) = &mut sums[map as usize];
+                    sum.inserted += inserted;
+                    sum.updated += updated;
+                    sum.deleted += deleted;
+                    sum.bytes += bytes;
+                    *transactions += 1;
+                }
+                places.start += maps.len();
+            }
+        }
+        sums
     }
 
     pub fn scan(&self) -> TableChangeScan<'_> {

@@ -11,7 +11,7 @@ use super::finding::{Finding, FindingCode, Offenders, name_tables};
 const PERCONA: &str = "pt-online-schema-change";
 
 /// For a shadow table or gh-ost's changelog: the table that is being changed, and the tool.
-pub(super) fn migrated_table(table: &TableName) -> Option<(TableName, &'static str)> {
+pub(crate) fn migrated_table(table: &TableName) -> Option<(TableName, &'static str)> {
     let (name, suffix) = table.name.strip_prefix('_')?.rsplit_once('_')?;
     let (name, tool) = match suffix {
         "gho" | "ghc" => (name, "gh-ost"),

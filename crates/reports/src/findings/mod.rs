@@ -17,6 +17,7 @@ use binlogscope_text::ranking::sort_rising;
 pub use finding::{Finding, FindingCode, Severity};
 pub(crate) use finding::{Offenders, name_tables};
 pub(crate) use mass_change::with_values as mass_change_with_values;
+pub(crate) use migration::migrated_table;
 
 fn tables_in(log: &Log, id: usize) -> impl Iterator<Item = String> {
     let with_rows = log.table_changes(id).map(|changes| TableName::of(&log.maps[changes.map as usize]));

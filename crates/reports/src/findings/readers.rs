@@ -21,8 +21,8 @@ const HAZARDS: [Hazard; 4] = [
         title: "Changes in statement format",
         verb: ["logs", "log"],
         what: "SQL instead of rows",
-        advice: "CDC readers miss these changes, and so do the row counts here. Set binlog_format=ROW, and \
-                 look for sessions that override it.",
+        advice: "Debezium skips these changes with a warning, and the row counts here miss them too. Set \
+                 binlog_format=ROW, and look for sessions that override it.",
     },
     Hazard {
         code: FindingCode::PartialJson,
@@ -30,8 +30,8 @@ const HAZARDS: [Hazard; 4] = [
         title: "Partial JSON updates",
         verb: ["logs", "log"],
         what: "differences instead of whole documents",
-        advice: "A CDC reader that does not know this event skips it or stops. If yours does not, clear \
-                 binlog_row_value_options.",
+        advice: "Debezium skips these updates without a warning; Vitess applies them. If your reader does not, \
+                 clear binlog_row_value_options.",
     },
     Hazard {
         code: FindingCode::MinimalImage,
@@ -39,8 +39,8 @@ const HAZARDS: [Hazard; 4] = [
         title: "Row images without all columns",
         verb: ["leaves", "leave"],
         what: "columns out",
-        advice: "CDC readers get incomplete rows, and old values that are not logged cannot be restored. Set \
-                 binlog_row_image=FULL if you need either.",
+        advice: "Debezium and Vitess stop at such rows, and old values that are not logged cannot be restored. \
+                 Set binlog_row_image=FULL if you need either.",
     },
     Hazard {
         code: FindingCode::CompressedPayload,
@@ -48,8 +48,8 @@ const HAZARDS: [Hazard; 4] = [
         title: "Compressed transactions",
         verb: ["is", "are"],
         what: "compressed",
-        advice: "A CDC reader that cannot inflate them misses their changes, and one that can may hold each \
-                 whole in memory. Check yours, or turn the compression off.",
+        advice: "Debezium holds each whole in memory, and Vitess those of up to 128 MiB. An older reader may miss \
+                 their changes. binlog_transaction_compression governs it.",
     },
 ];
 

@@ -37,14 +37,22 @@ fn scan_commits(log: &Log) -> impl FnMut(usize) -> CommitRecord {
     }
 }
 
+/// Only their number, which takes a third of the model's time.
 pub fn commit_groups(log: &Log, selection: &Selection) -> CommitGroups {
-    let (mut model, mut commit) = (GroupCommit::new(&GroupSettings::default()), scan_commits(log));
-    selection.ids().for_each(|id| model.push(&commit(id)));
-    let GroupResult { groups, exact, unknown_transactions, .. } = model.finish();
-    CommitGroups {
-        count: (unknown_transactions == 0).then_some(groups),
-        exact: exact || selection.is_empty(),
+    let (settings, mut commit) = (GroupSettings::default(), scan_commits(log));
+    let mut last = CommitRecord { transaction: 0, time: 0, bytes: 0, evidence: GroupEvidence::Unknown };
+    let (mut count, mut exact) = (0, true);
+    for id in selection.ids() {
+        let next = commit(id);
+        match next.evidence {
+            GroupEvidence::Unknown => return CommitGroups { count: None, exact: false },
+            GroupEvidence::Timestamp => exact = false,
+            _ => {}
+        }
+        count += u64::from(!settings.groups_together(&last, &next));
+        last = next;
     }
+    CommitGroups { count: Some(count), exact }
 }
 
 impl ModelSettings for GroupSettings {

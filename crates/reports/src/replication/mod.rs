@@ -2,6 +2,7 @@
 
 mod batched;
 mod binlog_cache;
+mod cdc;
 mod groups;
 mod lag;
 mod model;
@@ -13,6 +14,7 @@ mod steps;
 
 pub use batched::batched_apply;
 pub use binlog_cache::{CacheResult, CacheSettings, binlog_cache};
+pub use cdc::*;
 pub use groups::{CommitGroups, commit_groups, group_commit};
 pub use lag::{LagRequest, replica_lag};
 pub use model::{ReplicationReport, ReplicationRequest};

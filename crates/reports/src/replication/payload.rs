@@ -6,7 +6,10 @@ use super::model::{ModelSettings, ReplicationReport, ReplicationRequest, visit};
 
 impl ModelSettings for PayloadSettings {
     fn bounds(&self) -> Vec<Bound> {
-        vec![Bound("settings.thresholdBytes", self.threshold_bytes as f64, 0.0..=Bound::LARGEST)]
+        vec![
+            Bound("settings.thresholdBytes", self.threshold_bytes as f64, 0.0..=Bound::LARGEST),
+            Bound("settings.garbagePercent", self.garbage_percent as f64, 0.0..=10_000.0),
+        ]
     }
 }
 
@@ -54,10 +57,13 @@ pub async fn payload_memory(
     let assumptions = vec![
         "The reader holds one payload at a time, and its compressed form whole.".into(),
         format!(
-            "Buffering adds the inflated payload. Streaming adds a window of {} and one event of the mean size.",
-            format_bytes(settings.window_bytes)
+            "Buffering adds the inflated payload. Streaming adds a decoder of {} and one event of the mean size.",
+            format_bytes(settings.window_bytes.saturating_add(settings.decoder_bytes))
         ),
-        "What the reader makes of the events, and its garbage collector's slack, come on top.".into(),
+        format!(
+            "Garbage adds {}% to that, as under Go's GOGC. What the reader makes of the events comes on top.",
+            settings.garbage_percent
+        ),
     ];
     Ok(ReplicationReport::new(log, &selection, result, answer, assumptions))
 }

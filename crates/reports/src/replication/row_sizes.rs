@@ -82,6 +82,11 @@ impl TableCosts {
         Self { columns, name_bytes: (map.schema.len() + map.name.len()) as u64, key_columns }
     }
 
+    /// The places of the key's columns.
+    pub fn key(&self) -> Vec<usize> {
+        (0..self.columns.len()).filter(|&place| self.columns[place].in_key).collect()
+    }
+
     /// The event as Vitess applies it, and the size of its canal entry. `text` is scratch space.
     pub fn measure(&self, rows: &Rows, text: &mut Vec<u8>) -> Result<(RowsRecord, u64), Error> {
         let (mut sample, mut sampled, mut rest) = (Sizes::default(), 0, rows.clone());
@@ -149,7 +154,7 @@ impl TableCosts {
     }
 
     /// A minimal after image leaves out the key columns that stay the same.
-    fn key_differs<'a>(&self, before: &Image<'a>, after: &Image<'a>) -> bool {
+    pub fn key_differs<'a>(&self, before: &Image<'a>, after: &Image<'a>) -> bool {
         let in_both_keys = |(index, _): &(usize, Cell)| {
             self.columns.get(*index).is_some_and(|column| column.in_key)
                 && before.has(*index)

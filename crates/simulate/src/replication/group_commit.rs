@@ -28,7 +28,7 @@ impl Default for GroupSettings {
 
 impl GroupSettings {
     /// Whether two commits that follow each other were in one group.
-    #[inline]
+    #[inline(always)]
     pub fn groups_together(&self, earlier: &CommitRecord, later: &CommitRecord) -> bool {
         match (earlier.evidence, later.evidence) {
             (GroupEvidence::CommitId(Some(one)), GroupEvidence::CommitId(Some(other))) => one == other,

@@ -15,11 +15,20 @@ pub struct PayloadSettings {
     pub threshold_bytes: u64,
     /// The history that a streaming decompressor keeps. Default: 2 MiB, zstd's window at level 3.
     pub window_bytes: u64,
+    /// What a streaming decompressor needs besides. Default: 5 MiB, as measured in Vitess.
+    pub decoder_bytes: u64,
+    /// How far garbage lets the heap outgrow what is in use, as Go's `GOGC`. Default: 100.
+    pub garbage_percent: u64,
 }
 
 impl Default for PayloadSettings {
     fn default() -> Self {
-        Self { threshold_bytes: 128 << 20, window_bytes: 2 << 20 }
+        Self {
+            threshold_bytes: 128 << 20,
+            window_bytes: 2 << 20,
+            decoder_bytes: 5 << 20,
+            garbage_percent: 100,
+        }
     }
 }
 
@@ -93,7 +102,8 @@ pub struct ThresholdPeak {
 /// The memory that a reader of compressed transactions needs, after Vitess's VStreamer.
 ///
 /// The reader holds the compressed payload whole. Beside it is either the whole inflated payload, or a
-/// decompressor's window and one event.
+/// decompressor and one event. Each event is copied out and dropped, so garbage fills the heap up to the
+/// collector's limit.
 ///
 /// # Compare buffering with streaming
 ///
@@ -110,7 +120,7 @@ pub struct ThresholdPeak {
 ///     event_bytes: MIB,
 /// });
 /// let result = model.finish();
-/// assert_eq!((result.buffering.max, result.streaming.max), (5060 * MIB, 63 * MIB));
+/// assert_eq!((result.buffering.max, result.streaming.max), (2 * 5060 * MIB, 2 * 68 * MIB));
 /// ```
 #[derive(Debug, Clone)]
 pub struct PayloadMemory {
@@ -141,9 +151,14 @@ impl PayloadMemory {
     /// Reads the next payload.
     pub fn push(&mut self, payload: &PayloadRecord) {
         let &PayloadRecord { transaction, time, compressed_bytes, inflated_bytes, event_bytes } = payload;
-        let decompressor_bytes = self.settings.window_bytes.saturating_add(event_bytes).min(inflated_bytes);
-        let buffered_bytes = compressed_bytes.saturating_add(inflated_bytes);
-        let streamed_bytes = compressed_bytes.saturating_add(decompressor_bytes);
+        let PayloadSettings { window_bytes, decoder_bytes, garbage_percent, .. } = self.settings;
+        let heap = |beside: u64| {
+            let in_use = compressed_bytes.saturating_add(beside);
+            in_use.saturating_add(in_use.saturating_mul(garbage_percent) / 100)
+        };
+        let decompressor_bytes = window_bytes.saturating_add(decoder_bytes).saturating_add(event_bytes);
+        let (buffered_bytes, streamed_bytes) =
+            (heap(inflated_bytes), heap(decompressor_bytes.min(inflated_bytes)));
         let held = |threshold| if inflated_bytes > threshold { streamed_bytes } else { buffered_bytes };
 
         self.payloads += 1;

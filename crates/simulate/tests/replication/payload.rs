@@ -2,9 +2,11 @@ use binlogscope_simulate::replication::{PayloadMemory, PayloadRecord, PayloadRes
 
 const MIB: u64 = 1 << 20;
 
-/// Payloads that inflate tenfold, with events of 1 MiB.
+/// Payloads that inflate tenfold, with events of 1 MiB, for a reader that makes no garbage.
 fn read(inflated_sizes: &[u64]) -> PayloadResult {
-    let mut model = PayloadMemory::new(&PayloadSettings::default());
+    let mut settings = PayloadSettings::default();
+    (settings.garbage_percent, settings.decoder_bytes) = (0, 0);
+    let mut model = PayloadMemory::new(&settings);
     for (transaction, &inflated_bytes) in (0..).zip(inflated_sizes) {
         let compressed_bytes = inflated_bytes / 10;
         model.push(&PayloadRecord {

@@ -11,7 +11,8 @@ use binlogscope_simulate::replication::{BatchSettings, GroupSettings, PayloadSet
 use binlogscope_text::{Result, parse_size};
 
 use crate::filter::parsed_by;
-use args::{ApplyCosts, Run};
+use args::ApplyCosts;
+pub use args::Run;
 
 #[derive(clap::Subcommand)]
 pub enum Model {
