@@ -26,16 +26,21 @@ export const peers: Section = async ({ browser, runs, files }) => {
       secondsOf(async () => {
         if (failed.has(peer)) return;
         const { status, stdout, stderr } = await execute(program, [...args, path]);
-        if (status === 0) return strictEqual(Number(stdout), rows, `${peer} and the page count different rows`);
+        if (status === 0)
+          return strictEqual(Number(stdout), rows, `${peer} and the page count different rows`);
         failed.add(peer);
         console.error(`${peer} fails on ${name}: ${stderr.slice(0, 200)}`);
       });
-    const contenders = Object.entries(commands).map(([peer, command]) => [peer, () => time(peer, command)] as const);
+    const contenders = Object.entries(commands).map(
+      ([peer, command]) => [peer, () => time(peer, command)] as const,
+    );
     const times: Record<string, number> = await alternate(runs, {
       page: async () => (await browser.openInPage([path])).seconds,
       ...Object.fromEntries(contenders),
     });
-    const [page = NaN, ...others] = Object.entries(times).map(([peer, time]) => (failed.has(peer) ? Infinity : time));
+    const [page = NaN, ...others] = Object.entries(times).map(([peer, time]) =>
+      failed.has(peer) ? Infinity : time,
+    );
     const cells = others.map((time) => (time === Infinity ? "fails" : seconds(time)));
     row(name, seconds(page), ...cells, ...atLeast(Math.min(...others) / page, 1));
   }

@@ -37,7 +37,8 @@ for (const filter of ["table=shop.orders", "operation=update&table=shop.stock&ta
     const json = await exportAs(page, "rowsJson");
     expect([json.said, json.text.split("\n").length - 1]).toEqual([total, total]);
     await page.getByLabel("Format").selectOption("undoSql");
-    if (!filter.includes("operation")) await page.getByRole("button", { name: "Take only the row changes" }).click();
+    if (!filter.includes("operation"))
+      await page.getByRole("button", { name: "Take only the row changes" }).click();
     const undo = await exportAs(page, "undoSql");
     expect(undo.text.match(/^(INSERT|UPDATE|DELETE) /gm)).toHaveLength(undo.said);
   });
@@ -73,7 +74,14 @@ test("a report names a DROP's table, and says what it leaves out", async ({ page
   const first = await report();
   expect(first).toMatch(/In \w+\.\w+/);
   expect(first).toContain("shortened from");
-  await page.locator("input[type=file]").first().setInputFiles(readdirSync(fixture("findings")).filter((name) => name.endsWith(".binlog")).map((name) => fixture(`findings/${name}`)));
+  await page
+    .locator("input[type=file]")
+    .first()
+    .setInputFiles(
+      readdirSync(fixture("findings"))
+        .filter((name) => name.endsWith(".binlog"))
+        .map((name) => fixture(`findings/${name}`)),
+    );
   await expect(card(page, "Files")).toContainText(/1–10 of \d+ files/);
   expect(await report()).toMatch(/1–10 of \d+ files; the rest are left out of this report/);
 });

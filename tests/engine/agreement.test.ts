@@ -45,9 +45,7 @@ test.each(LOGS.map((path, at) => [at, path]))(
       const undo = { format: "undoSql", filter };
       const check = await log.checkExport(undo).catch((error) => void expect(error.code).toBe("sqlRefused"));
       if (check)
-        expect((await text(undo)).match(/^(INSERT|UPDATE|DELETE) /gm) ?? []).toHaveLength(
-          check.rows,
-        );
+        expect((await text(undo)).match(/^(INSERT|UPDATE|DELETE) /gm) ?? []).toHaveLength(check.rows);
     }
     expect(rowsSeen).toBeGreaterThan(0);
     await log.close();

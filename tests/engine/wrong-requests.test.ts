@@ -195,7 +195,8 @@ function seeded(seed) {
 }
 
 const isObject = (value) => value?.constructor === Object;
-const CHOICES = /^(format|sort|metric|operations|policies|interleaving|subtransactions|cost|reader|schemaTime)$/;
+const CHOICES =
+  /^(format|sort|metric|operations|policies|interleaving|subtransactions|cost|reader|schemaTime)$/;
 
 function wrongValues(name, sound) {
   const others = [NaN, Infinity, 5n, Symbol("s"), new Date(0), new Map(), /x/];

@@ -19,7 +19,11 @@ export function javaCommand(): [string, ...string[]] {
   const [cwd, listed] = [join(ROOT, "tests/peers/java"), join(BUILT, "classpath")];
   const javac = debianProgram("default-jdk-headless", "javac");
   mkdirSync(BUILT, { recursive: true });
-  run(debianProgram("maven", "mvn"), ["--quiet", "--batch-mode", "dependency:build-classpath", `-Dmdep.outputFile=${listed}`], { cwd });
+  run(
+    debianProgram("maven", "mvn"),
+    ["--quiet", "--batch-mode", "dependency:build-classpath", `-Dmdep.outputFile=${listed}`],
+    { cwd },
+  );
   const classpath = BUILT + delimiter + readFileSync(listed, "utf8");
   const sources = readdirSync(join(cwd, "src")).map((name) => join(cwd, "src", name));
   run(javac, ["-proc:none", "-cp", classpath, "-d", BUILT, ...sources]);

@@ -45,24 +45,31 @@ export class Debezium {
     await server.sql(`CREATE USER IF NOT EXISTS reader@'127.0.0.1'; GRANT ALL ON *.* TO reader@'127.0.0.1';
       CREATE DATABASE IF NOT EXISTS shop; CREATE TABLE IF NOT EXISTS shop.marks (id INT)`);
     const folder = mkdtempSync(join(server.folder, "debezium-"));
-    const debezium = new Debezium(server, folder, {
-      name: "test",
-      "connector.class": "io.debezium.connector.mysql.MySqlConnector",
-      "database.hostname": "127.0.0.1",
-      "database.port": await server.value("SELECT @@port"),
-      "database.user": "reader",
-      "database.server.id": "77",
-      "database.include.list": "shop",
-      "topic.prefix": "cdc",
-      "snapshot.mode": "no_data",
-      "poll.interval.ms": "20",
-      "offset.flush.interval.ms": "0",
-      "offset.storage.file.filename": join(folder, "offsets"),
-      "schema.history.internal": "io.debezium.storage.file.history.FileSchemaHistory",
-      "schema.history.internal.file.filename": join(folder, "history"),
-      ...settings,
-    }, heap);
-    await waitUntil("Debezium streams", () => Promise.resolve(debezium.#hasStopped || debezium.log.includes("Connected to binlog")));
+    const debezium = new Debezium(
+      server,
+      folder,
+      {
+        name: "test",
+        "connector.class": "io.debezium.connector.mysql.MySqlConnector",
+        "database.hostname": "127.0.0.1",
+        "database.port": await server.value("SELECT @@port"),
+        "database.user": "reader",
+        "database.server.id": "77",
+        "database.include.list": "shop",
+        "topic.prefix": "cdc",
+        "snapshot.mode": "no_data",
+        "poll.interval.ms": "20",
+        "offset.flush.interval.ms": "0",
+        "offset.storage.file.filename": join(folder, "offsets"),
+        "schema.history.internal": "io.debezium.storage.file.history.FileSchemaHistory",
+        "schema.history.internal.file.filename": join(folder, "history"),
+        ...settings,
+      },
+      heap,
+    );
+    await waitUntil("Debezium streams", () =>
+      Promise.resolve(debezium.#hasStopped || debezium.log.includes("Connected to binlog")),
+    );
     if (!(await debezium.drain()).isRunning) throw new Error(debezium.log);
     return debezium;
   }
@@ -71,10 +78,17 @@ export class Debezium {
   async drain(): Promise<{ messages: Message[]; isRunning: boolean }> {
     const mark = ++this.#marks;
     await this.server.sql(`INSERT INTO shop.marks VALUES (${mark})`);
-    const isMark = ({ topic, value }: Message) => topic === "cdc.shop.marks" && value.includes(`{"id":${mark}}`);
+    const isMark = ({ topic, value }: Message) =>
+      topic === "cdc.shop.marks" && value.includes(`{"id":${mark}}`);
     const hasFailed = () => this.#hasStopped || this.log.includes("OutOfMemoryError");
-    await waitUntil("Debezium has caught up", () => Promise.resolve(hasFailed() || this.#messages.some(isMark)), 120);
-    const messages = this.#messages.splice(0).filter(({ topic }) => topic.includes(".") && topic !== "cdc.shop.marks");
+    await waitUntil(
+      "Debezium has caught up",
+      () => Promise.resolve(hasFailed() || this.#messages.some(isMark)),
+      120,
+    );
+    const messages = this.#messages
+      .splice(0)
+      .filter(({ topic }) => topic.includes(".") && topic !== "cdc.shop.marks");
     return { messages, isRunning: !hasFailed() };
   }
 

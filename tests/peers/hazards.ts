@@ -16,7 +16,8 @@ const insert = (id: number) => `INSERT INTO t (id, v) VALUES (${id}, 'new');`;
 export const HAZARDS = {
   none: `${insert(3)} UPDATE t SET v = 'c' WHERE id = 1; DELETE FROM t WHERE id = 3`,
   statementFormat: "SET binlog_format = STATEMENT; UPDATE t SET v = 'c' WHERE id = 1",
-  partialJson: "SET binlog_row_value_options = PARTIAL_JSON; UPDATE t SET doc = JSON_SET(doc, '$.k', 2) WHERE id = 1",
+  partialJson:
+    "SET binlog_row_value_options = PARTIAL_JSON; UPDATE t SET doc = JSON_SET(doc, '$.k', 2) WHERE id = 1",
   minimalImage: "SET binlog_row_image = MINIMAL; UPDATE t SET v = 'c' WHERE id = 1",
   compressed: `SET binlog_transaction_compression = ON; INSERT INTO t VALUES (3, 'c', NULL, REPEAT('z', 5000))`,
   xaRolledBack: `XA START 'x'; ${insert(3)} XA END 'x'; XA PREPARE 'x'; XA ROLLBACK 'x'`,
@@ -33,14 +34,21 @@ export const HAZARDS = {
 };
 
 /** Runs a hazard on fresh tables. Gives a log of it all, and the flags that choose only the hazard's transactions. */
-export async function recordHazard(server: MySql, script: string, whenReady: () => Promise<unknown>): Promise<string[]> {
+export async function recordHazard(
+  server: MySql,
+  script: string,
+  whenReady: () => Promise<unknown>,
+): Promise<string[]> {
   let ready = "";
-  const log = await server.record(join(server.folder, "hazard", basename(await nextLog(server))), async () => {
-    await server.sql(TABLES + ROWS);
-    await whenReady();
-    ready = await server.value("SELECT @@GLOBAL.gtid_executed");
-    await server.sql(`USE shop; ${script}`);
-  });
+  const log = await server.record(
+    join(server.folder, "hazard", basename(await nextLog(server))),
+    async () => {
+      await server.sql(TABLES + ROWS);
+      await whenReady();
+      ready = await server.value("SELECT @@GLOBAL.gtid_executed");
+      await server.sql(`USE shop; ${script}`);
+    },
+  );
   return [log, "--exclude-gtids", ready];
 }
 

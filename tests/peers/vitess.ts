@@ -22,7 +22,14 @@ export async function withPlayer(
   work: (catchUp: () => Promise<string | null>) => Promise<void>,
 ): Promise<string[]> {
   await target.sql("DROP TABLE IF EXISTS _vt.vreplication");
-  const args = ["play", source.socket, target.socket, from, isBatched ? "batched" : "plain", String(commitMillis)];
+  const args = [
+    "play",
+    source.socket,
+    target.socket,
+    from,
+    isBatched ? "batched" : "plain",
+    String(commitMillis),
+  ];
   const child = spawn((program ??= goProgram()), args);
   const [trips, closed] = [[] as string[], once(child, "close")];
   let log = "";
@@ -33,12 +40,18 @@ export async function withPlayer(
   const catchUp = async () => {
     const goal = `MySQL56/${await executedOn(source)}`;
     let error: string | null = null;
-    await waitUntil("the VPlayer has caught up", async () => {
-      if (child.exitCode !== null) throw new Error(log);
-      const [[position, message = ""] = []] = await target.rows("SELECT pos, message FROM _vt.vreplication").catch(() => []);
-      error = /error/i.test(message) ? message : null;
-      return position === goal || error !== null;
-    }, 120);
+    await waitUntil(
+      "the VPlayer has caught up",
+      async () => {
+        if (child.exitCode !== null) throw new Error(log);
+        const [[position, message = ""] = []] = await target
+          .rows("SELECT pos, message FROM _vt.vreplication")
+          .catch(() => []);
+        error = /error/i.test(message) ? message : null;
+        return position === goal || error !== null;
+      },
+      120,
+    );
     return error;
   };
   try {

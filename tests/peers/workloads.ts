@@ -16,7 +16,9 @@ const batch = (at: number) => numbers(50).map((id) => 50 * (at - 1) + id);
 export const WORKLOADS: Record<string, (count: number) => { before: string; transactions: string[] }> = {
   inserts: (count) => ({ before: "", transactions: numbers(count).map((at) => insert(batch(at))) }),
   deletes: (count) => ({
-    before: numbers(count).map((at) => insert(batch(at))).join(""),
+    before: numbers(count)
+      .map((at) => insert(batch(at)))
+      .join(""),
     transactions: numbers(count).map((at) => `DELETE FROM orders WHERE id <= ${50 * at};`),
   }),
   "mixed small transactions": (count) => ({

@@ -25,7 +25,10 @@ function losses(then, now, path = "") {
   }
   if (then && now && typeof then === "object" && typeof now === "object")
     return Object.keys(then).flatMap((key) => losses(then[key], now[key], `${path}/${key}`));
-  const isKept = then === now || (CORRECTED.test(path) && typeof now === "number") || (then === "…" && typeof now === "string");
+  const isKept =
+    then === now ||
+    (CORRECTED.test(path) && typeof now === "number") ||
+    (then === "…" && typeof now === "string");
   return isKept ? [] : [`${path}: ${JSON.stringify(then)} is now ${JSON.stringify(now)}`];
 }
 

@@ -23,7 +23,11 @@ async function compare(script, ...options) {
 }
 
 function brief({ topic, key, value }) {
-  return [topic.split(".").at(-1), JSON.parse(value)?.payload.op ?? "tombstone", ...Object.values(JSON.parse(key)?.payload ?? {})].join(" ");
+  return [
+    topic.split(".").at(-1),
+    JSON.parse(value)?.payload.op ?? "tombstone",
+    ...Object.values(JSON.parse(key)?.payload ?? {}),
+  ].join(" ");
 }
 
 const CASES = {
@@ -51,25 +55,30 @@ test.each(Object.keys(CASES))("%s: it does what we say, in as many messages", as
   expect(traffic.largestMessageBytes > 2 ** 20).toBe(messages.some(({ value }) => value.length > 2 ** 20));
 });
 
-test.each(["minimalImage", "unloggedDdl"])("%s stops it, and its error and offset lead to the row", async (name) => {
-  const { debezium, chosen, sent, said } = await compare(HAZARDS[name]);
-  expect([sent, said]).toEqual(["stopped", [`${name} stops`]]);
-  const [failing] = await binlogscopeLines("transactions", ...chosen);
-  const explain = (text) => {
-    writeFileSync(join(server.folder, "error"), text);
-    return binlogscopeJson("explain", chosen[0], "--error-file", join(server.folder, "error"));
-  };
-  const [line] = debezium.log.match(/.*Error during binlog processing.*/);
-  console.log(line, debezium.offset, failing.offset);
-  for (const text of [line, debezium.log.slice(debezium.log.indexOf(line))])
-    expect(await explain(text)).toMatchObject({ transaction: { id: failing.id } });
-  // The stored offset is that of the last message that was sent.
-  expect((await explain(debezium.offset)).transaction.id).toBe(failing.id - 1);
-});
+test.each(["minimalImage", "unloggedDdl"])(
+  "%s stops it, and its error and offset lead to the row",
+  async (name) => {
+    const { debezium, chosen, sent, said } = await compare(HAZARDS[name]);
+    expect([sent, said]).toEqual(["stopped", [`${name} stops`]]);
+    const [failing] = await binlogscopeLines("transactions", ...chosen);
+    const explain = (text) => {
+      writeFileSync(join(server.folder, "error"), text);
+      return binlogscopeJson("explain", chosen[0], "--error-file", join(server.folder, "error"));
+    };
+    const [line] = debezium.log.match(/.*Error during binlog processing.*/);
+    for (const text of [line, debezium.log.slice(debezium.log.indexOf(line))])
+      expect(await explain(text)).toMatchObject({ transaction: { id: failing.id } });
+    // The stored offset is that of the last message that was sent.
+    expect((await explain(debezium.offset)).transaction.id).toBe(failing.id - 1);
+  },
+);
 
 test("skipped.operations=none sends a TRUNCATE, and binlog.buffer.size does not hold back an XA", async () => {
   const settings = { "skipped.operations": "none", "binlog.buffer.size": "1000" };
-  expect((await compare(`${HAZARDS.truncate}; ${HAZARDS.xaRolledBack}`, settings)).sent).toEqual(["child t", "t c 3"]);
+  expect((await compare(`${HAZARDS.truncate}; ${HAZARDS.xaRolledBack}`, settings)).sent).toEqual([
+    "child t",
+    "t c 3",
+  ]);
 });
 
 test("a payload larger than its heap ends it, though the same rows pass uncompressed", async () => {
@@ -77,28 +86,42 @@ test("a payload larger than its heap ends it, though the same rows pass uncompre
     SELECT i, 'c', NULL, REPEAT('z', 200000) FROM n`;
   const small = { "max.queue.size": "16", "max.batch.size": "8" };
   expect((await compare(rows, small, "160m")).sent).toHaveLength(998);
-  expect((await compare(`SET binlog_transaction_compression = ON; ${rows}`, small, "160m")).sent).toBe("stopped");
+  expect((await compare(`SET binlog_transaction_compression = ON; ${rows}`, small, "160m")).sent).toBe(
+    "stopped",
+  );
 });
 
-test.each(Object.keys(WORKLOADS))("%s: the same changes in the same order, and bytes within a fifth", async (name) => {
-  const { before, transactions } = WORKLOADS[name](20);
-  await server.sql(ORDERS + before);
-  writeFileSync(join(server.folder, "schema.sql"), await server.mysqldump("--no-data", "--set-gtid-purged=OFF", "shop", "orders", "lines_of"));
-  const { chosen, messages, sent } = await compare(transactions.join(""));
-  chosen.push("--schema", join(server.folder, "schema.sql"));
+test.each(Object.keys(WORKLOADS))(
+  "%s: the same changes in the same order, and bytes within a fifth",
+  async (name) => {
+    const { before, transactions } = WORKLOADS[name](20);
+    await server.sql(ORDERS + before);
+    writeFileSync(
+      join(server.folder, "schema.sql"),
+      await server.mysqldump("--no-data", "--set-gtid-purged=OFF", "shop", "orders", "lines_of"),
+    );
+    const { chosen, messages, sent } = await compare(transactions.join(""));
+    chosen.push("--schema", join(server.folder, "schema.sql"));
 
-  const ours = (await binlogscopeLines("rows", ...chosen)).flatMap(({ table, before, after }) => {
-    const [old, key] = [before, after].map((row) => row && (row.id ?? `${row.order_id} ${row.line}`));
-    if (old === key) return [`${table} u ${key}`];
-    return [...(old ? [`${table} d ${old}`, `${table} tombstone ${old}`] : []), ...(key ? [`${table} c ${key}`] : [])];
-  });
-  expect(sent).toEqual(ours);
+    const ours = (await binlogscopeLines("rows", ...chosen)).flatMap(({ table, before, after }) => {
+      const [old, key] = [before, after].map((row) => row && (row.id ?? `${row.order_id} ${row.line}`));
+      if (old === key) return [`${table} u ${key}`];
+      return [
+        ...(old ? [`${table} d ${old}`, `${table} tombstone ${old}`] : []),
+        ...(key ? [`${table} c ${key}`] : []),
+      ];
+    });
+    expect(sent).toEqual(ours);
 
-  const { traffic } = (await binlogscopeJson("cdc", ...chosen)).result;
-  const texts = messages.flatMap(({ key, value }) => [key, value]).filter((text) => text !== "null");
-  const bytes = (form) => texts.reduce((sum, text) => sum + Buffer.byteLength(form(text)), 0);
-  const ratios = [traffic.bytes / bytes(String), traffic.bytesWithoutSchemas / bytes((text) => JSON.stringify(JSON.parse(text).payload))];
-  console.log(`${name}: ${sent.length} messages; modelled / real bytes, with and without schemas:`, ratios);
-  expect(traffic.messages).toBe(sent.length);
-  for (const ratio of ratios) expect(Math.abs(ratio - 1)).toBeLessThan(0.2);
-});
+    const { traffic } = (await binlogscopeJson("cdc", ...chosen)).result;
+    const texts = messages.flatMap(({ key, value }) => [key, value]).filter((text) => text !== "null");
+    const bytes = (form) => texts.reduce((sum, text) => sum + Buffer.byteLength(form(text)), 0);
+    const ratios = [
+      traffic.bytes / bytes(String),
+      traffic.bytesWithoutSchemas / bytes((text) => JSON.stringify(JSON.parse(text).payload)),
+    ];
+    console.log(`${name}: ${sent.length} messages; modelled / real bytes, with and without schemas:`, ratios);
+    expect(traffic.messages).toBe(sent.length);
+    for (const ratio of ratios) expect(Math.abs(ratio - 1)).toBeLessThan(0.2);
+  },
+);

@@ -6,9 +6,13 @@ import { executedOn, withPlayer } from "../peers/vitess.ts";
 import { ORDERS, WORKLOADS } from "../peers/workloads.ts";
 import { binlogscopeJson, capture, MySql } from "./harness/index.ts";
 
+const program = goProgram();
 let source, target, both;
 beforeAll(async () => {
-  both = [source, target] = await Promise.all([MySql.start("mysql84"), MySql.start("mysql84", ["--server-id=2"])]);
+  both = [source, target] = await Promise.all([
+    MySql.start("mysql84"),
+    MySql.start("mysql84", ["--server-id=2"]),
+  ]);
   for (const server of both) await server.sql("CREATE DATABASE shop");
 });
 afterAll(() => Promise.all(both.map((server) => server.stop())));
@@ -16,18 +20,28 @@ afterAll(() => Promise.all(both.map((server) => server.stop())));
 const record = (work) => source.record(join(source.folder, "log"), work);
 
 describe.each([8000, 60_000, 130_000])("a payload of %i rows", (rows) => {
-  test.each(["REPEAT(MD5(i), 50)", "CONCAT(HEX(RANDOM_BYTES(400)), REPEAT('x', 800))"])("of %s takes the modelled heap", async (value) => {
-    await source.sql("USE shop; DROP TABLE IF EXISTS big; CREATE TABLE big (id INT PRIMARY KEY, body TEXT)");
-    const log = await record(`USE shop; SET binlog_transaction_compression = ON, cte_max_recursion_depth = ${rows};
+  test.each(["REPEAT(MD5(i), 50)", "CONCAT(HEX(RANDOM_BYTES(400)), REPEAT('x', 800))"])(
+    "of %s takes the modelled heap",
+    async (value) => {
+      await source.sql(
+        "USE shop; DROP TABLE IF EXISTS big; CREATE TABLE big (id INT PRIMARY KEY, body TEXT)",
+      );
+      const log =
+        await record(`USE shop; SET binlog_transaction_compression = ON, cte_max_recursion_depth = ${rows};
       INSERT INTO big WITH RECURSIVE n (i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < ${rows}) SELECT i, ${value} FROM n`);
-    // All in memory, Vitess's default, and all streamed.
-    for (const threshold of [2 ** 40, 2 ** 27, 2 ** 20]) {
-      const modelled = (await binlogscopeJson("simulate", "payload-memory", log, "--threshold", threshold)).result.streaming.max;
-      const measured = Number(await capture(goProgram(), ["heap", log, String(threshold)]));
-      console.log(`${rows} rows, threshold ${threshold}: modelled ${modelled}, measured ${measured}`);
-      expect(Math.max(modelled / measured, measured / modelled)).toBeLessThan(1.5);
-    }
-  });
+      // All in memory, Vitess's default, and all streamed.
+      for (const threshold of [2 ** 40, 2 ** 27, 2 ** 20]) {
+        const modelled = (await binlogscopeJson("simulate", "payload-memory", log, "--threshold", threshold))
+          .result.streaming.max;
+        // On a busy machine the collector falls behind, so the least of several runs counts.
+        let measured = Infinity;
+        for (let run = 0; run < 5; run++)
+          measured = Math.min(measured, Number(await capture(program, ["heap", log, String(threshold)])));
+        console.log(`${rows} rows, threshold ${threshold}: modelled ${modelled}, measured ${measured}`);
+        expect(Math.max(modelled / measured, measured / modelled)).toBeLessThan(1.5);
+      }
+    },
+  );
 });
 
 /** The server's own counts. The stream's position is one update in each commit. */
@@ -47,7 +61,11 @@ describe.each(Object.keys(WORKLOADS))("%s", (name) => {
     const isBehind = state === "backlog";
     const { before, transactions } = WORKLOADS[name](isBehind ? 900 : 10);
     for (const server of both) await server.sql(ORDERS + before);
-    const playing = { from: await executedOn(source), isBatched: mode === "batched", commitMillis: isBehind ? 60 : 0 };
+    const playing = {
+      from: await executedOn(source),
+      isBatched: mode === "batched",
+      commitMillis: isBehind ? 60 : 0,
+    };
     let log = isBehind && (await record(`USE shop; ${transactions.join("")}`));
     const start = await countersOf(target);
     const trips = await withPlayer(both, playing, async (catchUp) => {
@@ -60,7 +78,10 @@ describe.each(Object.keys(WORKLOADS))("%s", (name) => {
     expect(await target.sql(checksums)).toBe(await source.sql(checksums));
 
     // Setting up, heartbeats and a position saved when idle come outside transactions, and are not modelled.
-    const [first, last] = [trips.findIndex((trip) => trip.startsWith("begin")), trips.findLastIndex((trip) => /^(begin|commit)/.test(trip))];
+    const [first, last] = [
+      trips.findIndex((trip) => trip.startsWith("begin")),
+      trips.findLastIndex((trip) => /^(begin|commit)/.test(trip)),
+    ];
     const isOwn = (trip) => /^(insert into|update) _vt/.test(trip);
     const outside = trips.filter(isOwn).length - (mode === "plain" ? end.commits - start.commits : 0);
     const real = {
@@ -69,11 +90,20 @@ describe.each(Object.keys(WORKLOADS))("%s", (name) => {
       commits: end.commits - start.commits,
     };
     await source.mysqldump("--no-data", "--set-gtid-purged=OFF", `--result-file=${log}.sql`, "shop");
-    const modelled = (await binlogscopeJson("simulate", "batched-apply", log, "--schema", `${log}.sql`)).result[state][mode];
-    console.log(name, state, mode, Object.keys(real).map((key) => `${key} ${modelled[key]} against ${real[key]}`).join(", "));
+    const modelled = (await binlogscopeJson("simulate", "batched-apply", log, "--schema", `${log}.sql`))
+      .result[state][mode];
+    console.log(
+      name,
+      state,
+      mode,
+      Object.keys(real)
+        .map((key) => `${key} ${modelled[key]} against ${real[key]}`)
+        .join(", "),
+    );
     // The model also counts the one statement that sets foreign_key_checks.
     modelled.statements -= 1;
-    for (const key of Object.keys(real)) expect.soft(Math.abs(modelled[key] / real[key] - 1), key).toBeLessThanOrEqual(0.05);
+    for (const key of Object.keys(real))
+      expect.soft(Math.abs(modelled[key] / real[key] - 1), key).toBeLessThanOrEqual(0.05);
   });
 });
 
@@ -90,16 +120,20 @@ const CASES = {
   keyChange: ["same", []],
   truncate: ["differs", ["dropOrTruncate skips"]],
   keyless: ["differs", ["noPrimaryKey skips"]],
-  tableSwap: [/Unknown column/, ["columnsChanged stops"]],
+  tableSwap: [/Unknown column/, ["columnAdded stops"]],
   largeRow: ["same", []],
-  unloggedDdl: [/Unknown column/, ["columnsChanged stops"]],
+  unloggedDdl: [/Unknown column/, ["columnAdded stops"]],
 };
 
 test.each(Object.keys(CASES))("%s: a VPlayer does what we say", async (name) => {
   const chosen = await recordHazard(source, HAZARDS[name], () => target.sql(TABLES + ROWS));
   await source.sql("INSERT INTO shop.keyless VALUES (7)");
   let outcome;
-  await withPlayer(both, { from: chosen.at(-1), isBatched: true }, async (catchUp) => void (outcome = await catchUp()));
+  await withPlayer(
+    both,
+    { from: chosen.at(-1), isBatched: true },
+    async (catchUp) => void (outcome = await catchUp()),
+  );
   const contents = (server) => server.sql("USE shop; TABLE t; TABLE child; TABLE keyless");
   outcome ??= (await contents(source)) === (await contents(target)) ? "same" : "differs";
   expect(outcome).toMatch(CASES[name][0]);

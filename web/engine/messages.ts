@@ -17,7 +17,6 @@ export interface FileHandle {
   /** These stay with the caller, who reads from the handle once the file has changed and its Blob is void. */
   handle?: FileSystemFileHandle;
   folder?: FileSystemDirectoryHandle;
-  hasHandle?: boolean;
 }
 
 export interface Progress {

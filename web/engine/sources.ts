@@ -110,7 +110,7 @@ export async function resolveFiles(sources: OneOrMany<Source>): Promise<FileHand
 
 /** Node cannot send a file's Blob to a worker, so there Blobs stay behind and are read on request. */
 export function sendable(files: FileHandle[]): FileHandle[] {
-  return files.map(({ name, bytes, incidental, role, path, blob, handle }) => {
+  return files.map(({ name, bytes, incidental, role, path, blob }) => {
     return {
       name,
       bytes,
@@ -118,7 +118,6 @@ export function sendable(files: FileHandle[]): FileHandle[] {
       role,
       path,
       blob: IN_NODE ? undefined : blob,
-      hasHandle: handle !== undefined,
     };
   });
 }

@@ -5,7 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::catalog::{Catalog, Timeline, Version};
 use crate::ddl::Ddl;
-use crate::definition::TableName;
+use crate::definition::{ReferenceAction, TableName};
 use crate::dump::Dump;
 use crate::fate::{Fate, fate};
 use crate::later::{LaterDdl, later_ddl};
@@ -30,6 +30,8 @@ pub struct History {
     with_triggers: FxHashSet<TableName>,
     /// By the parent's name in lower case, in any database.
     children: FxHashMap<String, Vec<TableName>>,
+    /// The names of the parents whose deletes cascade, with `false`, and whose changes of key do, with `true`.
+    cascading: FxHashSet<(String, bool)>,
 }
 
 struct Account {
@@ -96,13 +98,18 @@ impl History {
         let triggers: FxHashMap<_, _> =
             dumps.iter().flat_map(|dump| &dump.triggers).chain(&lineage.triggers).collect();
         let with_triggers = triggers.into_values().flatten().map(TableName::to_lowercase).collect();
-        let mut children = FxHashMap::<_, Vec<_>>::default();
+        let (mut children, mut cascading) = (FxHashMap::<_, Vec<_>>::default(), FxHashSet::default());
         for (child, reference) in dumps.iter().flat_map(|dump| &dump.references).chain(&lineage.references) {
             if reference.cascades() {
                 children.entry(reference.parent.name.to_lowercase()).or_default().push(child.clone());
             }
+            for (action, of_update) in [(reference.on_delete, false), (reference.on_update, true)] {
+                if action != ReferenceAction::Restrict {
+                    cascading.insert((reference.parent.name.to_lowercase(), of_update));
+                }
+            }
         }
-        Self { lineage, with_triggers, children }
+        Self { lineage, with_triggers, children, cascading }
     }
 
     fn table(&self, map: &TableMap, transaction: usize) -> Option<usize> {
@@ -136,6 +143,13 @@ impl History {
         children.sort_unstable();
         children.dedup();
         children
+    }
+
+    /// Whether a foreign key acts on a delete of this table's rows, and whether on a change of their key.
+    pub fn cascades(&self, map: &TableMap, transaction: usize) -> [bool; 2] {
+        let names = self.names_of(map, transaction);
+        [false, true]
+            .map(|of_update| names.iter().any(|it| self.cascading.contains(&(it.name.clone(), of_update))))
     }
 
     /// The tables that cascades can reach through this one.

@@ -71,7 +71,6 @@ func createSidecar(ctx context.Context, target *dbconfigs.DBConfigs) {
 		}
 		return connection.ExecuteFetch(sql, rows, true)
 	}))
-	must(connection.ExecuteFetch("delete from _vt.vreplication", 0, false))
 }
 
 // play runs a VStreamer on the source and a VPlayer on the target, from a GTID set until standard input ends.

@@ -32,7 +32,9 @@ export async function connectReplica(source: MySql, replica: MySql): Promise<voi
 /** Starts the replica, and waits until it has applied all that the source has logged. */
 export async function catchUp(source: MySql, replica: MySql): Promise<void> {
   await replica.sql(hasOldSyntax(replica) ? "START SLAVE" : "START REPLICA");
-  const [file, position] = (await source.rows("SHOW BINARY LOGS")).at(-1) ?? [];
+  const [file, size, encrypted] = (await source.rows("SHOW BINARY LOGS")).at(-1) ?? [];
+  // MySQL counts the header of an encrypted file in its size alone.
+  const position = Number(size) - (encrypted === "Yes" ? 512 : 0);
   const wait = hasOldSyntax(replica) ? "MASTER_POS_WAIT" : "SOURCE_POS_WAIT";
   await waitUntil("the replica has caught up", async () => {
     const events = await replica.value(`SELECT ${wait}('${file}', ${position}, 5)`);

@@ -29,7 +29,11 @@ function Check({ system }: { system: string | null }) {
   return <span class="tag">Checked with {system}</span>;
 }
 
-function Line({ line: { effect, title, outcome, setting, count, transactions, checkedWith } }: { line: CdcLine }) {
+function Line({
+  line: { effect, title, outcome, setting, count, transactions, checkedWith },
+}: {
+  line: CdcLine;
+}) {
   return (
     <Notice severity={SEVERITIES[effect]} title={`${LABELS.HazardEffect[effect]}: ${title}`}>
       <p>
@@ -79,7 +83,14 @@ function Result({ result: { lines, traffic, trafficCheckedWith } }: { result: Cd
 export function CdcView() {
   const [{ reader }, update] = useSettings("cdc", SETTINGS);
   const asked = useQuery(cdcQuery, { filter: useFilter(), reader });
-  const fields = <Segmented label="Reader" names={LABELS.CdcReader} value={reader} onChange={(reader) => update({ reader })} />;
+  const fields = (
+    <Segmented
+      label="Reader"
+      names={LABELS.CdcReader}
+      value={reader}
+      onChange={(reader) => update({ reader })}
+    />
+  );
   return (
     <ModelCard title="Will a CDC pipeline survive this log?" fields={fields} asked={asked}>
       {(result) => <Result result={result} />}

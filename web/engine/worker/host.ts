@@ -79,7 +79,8 @@ export class Host {
         this.reader = { file, reader: this.readerOf(file, handle) };
       }
       const bytes = await this.reader.reader.read(offset, wanted).catch((thrown: unknown) => {
-        if (!handle.hasHandle || !handle.blob) throw thrown;
+        // The caller may still read it: through a handle, or in WebKit on a page from disk, whose workers cannot.
+        if (!handle.blob) throw thrown;
         handle.blob = undefined;
         this.reader = { file, reader: this.readerOf(file, handle) };
         return this.reader.reader.read(offset, wanted);

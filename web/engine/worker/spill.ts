@@ -19,8 +19,8 @@ interface ScratchFile {
 
 const PREFIX = "binlogscope-spill-";
 
-/** Firefox keeps Blobs in memory, so a browser has only this much in them if it offers a file. */
-const MOST_BLOB_BYTES = 32 << 20;
+/** Up to here a browser's blocks stay in memory. */
+const MOST_HELD_BYTES = 32 << 20;
 
 /** Without a name it is gone however the worker ends. */
 async function nodeFile(): Promise<ScratchFile> {
@@ -57,22 +57,30 @@ async function browserFile(): Promise<ScratchFile> {
   };
 }
 
+/** Chromium moves Blobs to disk. In WebKit, the worker of a page from disk cannot read one at all. */
+async function withoutFile(block: Bytes): Promise<Blob | Bytes> {
+  const canRead = await readSlice(new Blob(["x"]), 0, 1).catch(() => false);
+  if (!canRead) return block.slice();
+  const blob = new Blob([block]);
+  // A read waits until the browser has taken the bytes over, and fails if it has no room for them.
+  await readSlice(blob, 0, 1);
+  return blob;
+}
+
 export class Spill {
   private file: Promise<ScratchFile | undefined> | undefined;
-  private blocks: (Blob | { at: number; length: number })[] = [];
+  private blocks: (Blob | Bytes | { at: number; length: number })[] = [];
   private end = 0;
 
   async put(block: Bytes): Promise<number> {
     const place = { at: this.end, length: block.length };
     this.end += block.length;
     if (typeof self === "undefined") this.file ??= nodeFile();
-    else if (this.end > MOST_BLOB_BYTES) this.file ??= browserFile().catch(() => undefined);
+    else if (this.end > MOST_HELD_BYTES) this.file ??= browserFile().catch(() => undefined);
     try {
       const file = await this.file;
       if (file && file.write(block, place) < block.length) throw new Error("the disk is full");
-      const kept = file ? place : new Blob([block]);
-      // A read waits until the browser has taken the bytes over, and fails if it has no room for them.
-      if (kept instanceof Blob) await readSlice(kept, 0, 1);
+      const kept = file ? place : this.file ? await withoutFile(block) : block.slice();
       return this.blocks.push(kept) - 1;
     } catch (thrown) {
       return noRoom(thrown);
@@ -81,6 +89,7 @@ export class Spill {
 
   async take(number: number): Promise<Bytes> {
     const [block = new Blob()] = this.blocks.splice(number, 1, new Blob());
+    if (block instanceof Uint8Array) return block;
     if (block instanceof Blob) return readSlice(block, 0, block.size).catch(noRoom);
     const bytes = new Uint8Array(block.length);
     return (await this.file)?.read(bytes, block) === bytes.length ? bytes : noRoom("its file is cut short");

@@ -17,6 +17,9 @@ const FIRST_SPACING_BYTES: u64 = 4 << 20;
 const MOST_POINTS: usize = 256;
 const MOST_POINTS_OF_ALL_FILES: usize = 1024;
 
+/// A reading, and the number of the file that it is in.
+type OwnedReading = (usize, Box<Reading>);
+
 #[derive(Clone, Default)]
 struct RestartPoint {
     offset: u64,
@@ -30,7 +33,7 @@ pub(crate) struct Shelf {
     files: Cell<usize>,
     /// The last reading of a whole file and of an archive's member, each with its file's number. A single zstd frame
     /// has no restart points, so that is all that the next reading can go on from.
-    readings: RefCell<[Option<(usize, Box<Reading>)>; 2]>,
+    readings: RefCell<[Option<OwnedReading>; 2]>,
 }
 
 /// One compressed file.

@@ -22,7 +22,7 @@ pub enum Hazard {
     UndoneRows,
     Cascade,
     DropOrTruncate,
-    ColumnsChanged,
+    ColumnAdded,
     UnloggedDdl,
     OnlineMigration,
     KeyChange,
@@ -45,7 +45,7 @@ impl Hazard {
             Self::UndoneRows => "rows that a rollback undid",
             Self::Cascade => "changes of a parent whose foreign key may cascade",
             Self::DropOrTruncate => "a DROP or TRUNCATE",
-            Self::ColumnsChanged => "a table's first rows with another number of columns",
+            Self::ColumnAdded => "a table's first rows with a new column",
             Self::UnloggedDdl => "rows with another number of columns, and no DDL before them",
             Self::OnlineMigration => "rows of an online migration's own tables",
             Self::KeyChange => "changes of a primary key",
@@ -103,7 +103,9 @@ pub(super) fn in_index(log: &Log, selection: &Selection, filter: &Filter) -> Fou
             && log.maps[earlier].columns.len() != map.columns.len()
             && filter.admits_table(&map.schema, &map.name)
         {
-            add(Hazard::ColumnsChanged, id, 0);
+            if log.maps[earlier].columns.len() < map.columns.len() {
+                add(Hazard::ColumnAdded, id, 0);
+            }
             if is_whole && log.catalog.epoch(since) == log.catalog.epoch(id) {
                 add(Hazard::UnloggedDdl, id, 0);
             }

@@ -117,12 +117,19 @@ pub async fn cdc(log: &Log, host: &impl Host, request: &CdcRequest) -> Result<Re
 
 fn answer(reader: CdcReader, CdcResult { lines, traffic, .. }: &CdcResult) -> String {
     let has = |effect| lines.iter().any(|line| line.effect == effect);
+    // The log does not show whether there were child rows, or equal ones.
+    let is_sure = |line: &CdcLine| {
+        line.effect == HazardEffect::Skips && !matches!(line.code, Hazard::Cascade | Hazard::NoPrimaryKey)
+    };
+    let would = if lines.iter().any(is_sure) { "would" } else { "may" };
     let verdict = match [HazardEffect::Stops, HazardEffect::Skips, HazardEffect::SendsUncommitted].map(has) {
-        [true, ..] => "would stop in this log. If it went on, it",
-        [_, true, true] => "would lose changes, and send some that are not known to have committed. It",
-        [_, true, _] => "would lose changes. It",
-        [.., true] => "would send changes that are not known to have committed. It",
-        _ => "meets nothing here that is known to stop it or to lose changes. It",
+        [true, ..] => "would stop in this log. If it went on, it".into(),
+        [_, true, true] => {
+            format!("{would} lose changes, and would send some that are not known to have committed. It")
+        }
+        [_, true, _] => format!("{would} lose changes. It"),
+        [.., true] => "would send changes that are not known to have committed. It".into(),
+        _ => "meets nothing here that is known to stop it or to lose changes. It".into(),
     };
     let (messages, bytes) = (counted(traffic.messages, "message"), format_bytes(traffic.bytes));
     format!("{} {verdict} would send {messages} about rows, of about {bytes}.", reader.label())

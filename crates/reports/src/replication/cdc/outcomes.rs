@@ -118,7 +118,7 @@ fn of_debezium(hazard: Hazard) -> Option<Outcome> {
             "It holds a whole payload with all its rows, and sends nothing more if that outgrows its heap.",
             COMPRESSION,
         ),
-        Hazard::Incident | Hazard::Xa | Hazard::ColumnsChanged => None,
+        Hazard::Incident | Hazard::Xa | Hazard::ColumnAdded => None,
     }
 }
 
@@ -130,7 +130,7 @@ fn of_vitess(hazard: Hazard) -> Option<Outcome> {
         }
         Hazard::MinimalImage => seen(Stops, "It fails, as a needed value is missing.", FULL_IMAGE),
         Hazard::Xa => seen(Stops, "It fails at XA START, whatever the outcome.", "No setting helps."),
-        Hazard::ColumnsChanged => seen(
+        Hazard::ColumnAdded => seen(
             Stops,
             "It passes over DDL, and fails at a column that the target lacks.",
             "--on-ddl EXEC runs the DDL on the target.",

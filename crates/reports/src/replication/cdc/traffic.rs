@@ -1,6 +1,6 @@
 //! The second pass: a reader's messages, and the hazards that only the rows tell.
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 
 use binlogscope_decode::{EventData, EventType, Item, Operation, Rows, TableMap};
 use binlogscope_log::{Filter, Host, Log, Pipeline, Selection, Task};
@@ -62,7 +62,7 @@ struct Table {
     costs: TableCosts,
     sizes: DebeziumSizes,
     passes: bool,
-    is_parent: bool,
+    cascades: [bool; 2],
     is_keyless: bool,
 }
 
@@ -71,8 +71,8 @@ pub struct TrafficTask {
     reader: CdcReader,
     filter: Filter,
     catalog: Catalog,
-    /// The tables from which a foreign key cascades.
-    parents: BTreeSet<TableName>,
+    /// The tables from which a foreign key cascades: on a delete, and on a change of key.
+    parents: BTreeMap<TableName, [bool; 2]>,
     #[serde(skip)]
     tables: TableCache<Table>,
     #[serde(skip)]
@@ -124,7 +124,7 @@ impl TrafficTask {
             Table {
                 sizes: DebeziumSizes::new(map, &described, &costs.key()),
                 passes: self.filter.admits_table(&map.schema, &map.name),
-                is_parent: self.parents.contains(&TableName::of(map)),
+                cascades: self.parents.get(&TableName::of(map)).copied().unwrap_or_default(),
                 is_keyless: costs.key().is_empty(),
                 costs,
             }
@@ -142,12 +142,13 @@ impl TrafficTask {
             CdcReader::Canal => self.traffic.send(0, table.costs.measure(rows, &mut self.text)?.1),
         }
         let cascades_unseen = rows.flags() & (Rows::CASCADES_LOGGED | Rows::NO_FOREIGN_KEY_CHECKS) == 0;
-        let largest = messages.largest_message_bytes;
+        let (largest, [on_delete, on_update]) = (messages.largest_message_bytes, table.cascades);
         for (holds, hazard, bytes) in [
             (key_changes > 0, Hazard::KeyChange, 0),
             (table.is_keyless && operation != Operation::Insert, Hazard::NoPrimaryKey, 0),
             (
-                table.is_parent && cascades_unseen && (operation == Operation::Delete || key_changes > 0),
+                cascades_unseen
+                    && ((on_delete && operation == Operation::Delete) || (on_update && key_changes > 0)),
                 Hazard::Cascade,
                 0,
             ),
@@ -164,7 +165,7 @@ impl Task for TrafficTask {
 
     fn item(&mut self, item: &Item) -> Result<()> {
         if let Item::Event(event) = item
-            && event.header.kind != EventType::TABLE_MAP
+            && event.header.kind.operation().is_some()
             && let (EventData::Rows(rows), Some(group)) = (event.data()?, event.group())
         {
             self.rows(&rows, event.header.kind, group.number as usize)?;
@@ -191,10 +192,11 @@ pub(super) async fn read(
     request: &CdcRequest,
     found: &mut Found,
 ) -> Result<Traffic> {
-    let mut parents = BTreeSet::new();
+    let mut parents = BTreeMap::new();
     visit_tables(log, selection, &request.filter, |map, _, id| {
-        if !log.history.children(map, id).is_empty() {
-            parents.insert(TableName::of(map));
+        let cascades = log.history.cascades(map, id);
+        if cascades != [false; 2] {
+            parents.insert(TableName::of(map), cascades);
         }
     });
     let task = TrafficTask {
