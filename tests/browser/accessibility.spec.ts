@@ -24,17 +24,16 @@ async function check(page, state, within = "html") {
     (context) => window.axe.run(context, { resultTypes: ["violations"] }),
     within,
   );
-  const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
   expect
     .soft(
-      serious.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`)),
+      violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`)),
       state,
     )
     .toEqual([]);
 }
 
 for (const colorScheme of ["light", "dark"]) {
-  test.describe(`in ${colorScheme}, axe finds nothing serious`, () => {
+  test.describe(`in ${colorScheme}, axe finds nothing`, () => {
     test.use({ colorScheme });
     test.slow();
     test.beforeEach(({ page }) => page.addInitScript(axe.source));

@@ -153,3 +153,20 @@ test("a file cut inside a large transaction says how much is lost", async ({ pag
   const [, kibibytes] = /all ([\d.]+) KiB/.exec(await problem.textContent());
   expect(Math.abs(kibibytes - largest.bytes / 1024)).toBeLessThan(1);
 });
+
+test("a further file does not move a stop position, and leaves earlier addresses valid", async ({ page }) => {
+  const path = (number) => fixture(`sets/mysql84-xa/binlog.00000${number}`);
+  await openLog(page, path(1), "#v=1&minSize=1");
+  await showView(page, "Transactions");
+  await pick(page, path(2));
+  await expect(card(page, "Added files")).toContainText("adds");
+  await page.goBack();
+  await expect(card(page, "Totals")).toBeVisible();
+
+  await page.goto("./#v=1&stopPosition=300");
+  await expect(page).toHaveURL(/logId/);
+  await pick(page, path(3));
+  await expect(page.getByRole("alert")).toContainText(
+    "Its positions and its transactions would mean something else",
+  );
+});

@@ -141,3 +141,15 @@ test("at 390 px every view and dialog fits the window", async ({ page }) => {
     await page.keyboard.press("Escape");
   }
 });
+
+test("a link is not taken for a slice of its log that starts alike", async ({ page }) => {
+  const [uuid] = transactions[0].gtid.split(":");
+  await openLog(page, SAMPLE, `#v=1&excludeGtids=${uuid}:20-2000`);
+  await page.getByRole("button", { name: "Export" }).click();
+  await page.getByLabel("Format").selectOption("binlog");
+  const slice = await saved(page.getByRole("button", { name: "Download" }));
+  const link = `${new URL(page.url()).hash}&transaction=42`;
+  await page.goto("about:blank");
+  await openLog(page, slice, link);
+  await expect(page.getByRole("alert")).toContainText("This link is for another log");
+});

@@ -29,8 +29,9 @@ export const HAZARDS = {
   keyless: "DELETE FROM keyless LIMIT 1",
   tableSwap: `CREATE TABLE _t_gho LIKE t; ALTER TABLE _t_gho ADD extra INT;
     INSERT INTO _t_gho SELECT *, 5 FROM t; RENAME TABLE t TO _t_del, _t_gho TO t; ${insert(3)}`,
+  newColumn: `ALTER TABLE child RENAME COLUMN id TO number; INSERT INTO child VALUES (5, 1)`,
   largeRow: "INSERT INTO t VALUES (3, 'c', NULL, REPEAT('z', 1100000))",
-  unloggedDdl: `SET sql_log_bin = 0; ALTER TABLE t ADD extra INT FIRST; SET sql_log_bin = 1; ${insert(3)}`,
+  unloggedDdl: `SET sql_log_bin = 0; ALTER TABLE t ADD extra INT FIRST; SET sql_log_bin = 1; ALTER TABLE keyless COMMENT 'x'; ${insert(3)}`,
 };
 
 /** Runs a hazard on fresh tables. Gives a log of it all, and the flags that choose only the hazard's transactions. */

@@ -118,9 +118,10 @@ const CASES = {
   savepoint: ["same", []],
   cascade: ["same", ["cascade surprises"]],
   keyChange: ["same", []],
-  truncate: ["differs", ["dropOrTruncate skips"]],
+  truncate: ["differs", ["truncate skips"]],
   keyless: ["differs", ["noPrimaryKey skips"]],
   tableSwap: [/Unknown column/, ["columnAdded stops"]],
+  newColumn: [/Unknown column|not found/, ["columnAdded stops"]],
   largeRow: ["same", []],
   unloggedDdl: [/Unknown column/, ["columnAdded stops"]],
 };

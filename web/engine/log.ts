@@ -437,7 +437,12 @@ export class Log {
       const files = await grown(this.#files);
       if (!this.#connection.isIdle) continue;
       const started = performance.now();
-      const { fromTransaction, transactions } = await this.#extend(files, {});
+      const { fromTransaction, transactions } = await this.#extend(files, {}).catch((error: unknown) => {
+        // The file has only just been made.
+        if (error instanceof BinlogError && error.code === "truncated")
+          return { fromTransaction: known, transactions: 0 };
+        throw error;
+      });
       const growth = { fromTransaction: known, transactions: fromTransaction + transactions - known };
       [known, spent] = [fromTransaction + transactions, transactions > 0 ? 0 : performance.now() - started];
       if (growth.transactions > 0) yield growth;

@@ -28,7 +28,7 @@ fn wait_for_more(opened: &mut Opened, follows: bool, spent: Duration) -> Result<
         return if pipe.has_ended { Ok(false) } else { pipe.resume().map(|()| true) };
     }
     let due = Instant::now() + spent.min(10 * SILENCE);
-    while follows && (Instant::now() < due || !opened.host.files.refresh(&opened.log)) {
+    while follows && (Instant::now() < due || !opened.host.files.refresh(&opened.log)?) {
         signals::check()?;
         std::thread::sleep(POLL_EVERY);
     }
@@ -36,15 +36,22 @@ fn wait_for_more(opened: &mut Opened, follows: bool, spent: Duration) -> Result<
 }
 
 fn tell_pipe(host: &NativeHost, log: &Log) {
-    host.files.pipe(0).iter().for_each(|pipe| pipe.borrow_mut().needed_from = log.settled.position.offset);
+    // Until its first transaction, a log's start may be looked at again.
+    let needed_from = if log.is_empty() { 0 } else { log.settled.position.offset };
+    host.files.pipe(0).iter().for_each(|pipe| pipe.borrow_mut().needed_from = needed_from);
 }
 
-async fn open(input: &Input, host: NativeHost) -> Result<Opened> {
+async fn open(input: &Input, mut host: NativeHost, follows: bool) -> Result<Opened> {
     loop {
         let read = input.read(&host, &|log| tell_pipe(&host, log)).await;
         match (read, host.files.pipe(0)) {
             (Err(error), Some(pipe)) if is_unwritten(&error.code) && !pipe.borrow().has_ended => {
                 pipe.borrow_mut().resume()?
+            }
+            (Err(error), None) if follows && is_unwritten(&error.code) => {
+                signals::check()?;
+                std::thread::sleep(POLL_EVERY);
+                host.files.measure_all();
             }
             (read, _) => return read.map(|(log, filter)| Opened { host, log, filter }),
         }
@@ -90,7 +97,7 @@ pub async fn answer_as_it_comes(
         signals::catch();
         host.show_no_progress();
     }
-    let (mut opened, mut spent) = (open(input, host).await?, Duration::ZERO);
+    let (mut opened, mut spent) = (open(input, host, follows).await?, Duration::ZERO);
     loop {
         let is_partial = follows
             || opened.filter.from_transaction.is_some()
@@ -114,7 +121,10 @@ pub async fn answer_as_it_comes(
                 return if goes_on || !is_partial { opened.finish() } else { Ok(ExitCode::SUCCESS) };
             }
             let started = Instant::now();
-            extend(&mut opened.log, &opened.host, &|log| tell_pipe(&opened.host, log)).await?;
+            let extended = extend(&mut opened.log, &opened.host, &|log| tell_pipe(&opened.host, log)).await;
+            let may_grow = opened.host.files.pipe(0).is_none_or(|pipe| !pipe.borrow().has_ended);
+            extended
+                .or_else(|error| if may_grow && is_unwritten(&error.code) { Ok(()) } else { Err(error) })?;
             spent = if opened.log.len() == known { started.elapsed() } else { Duration::ZERO };
         }
         opened.filter.from_transaction = Some(known);

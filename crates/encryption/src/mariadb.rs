@@ -9,8 +9,8 @@ use aes::cipher::{
 };
 use aes::{Aes128, Aes192, Aes256};
 use binlogscope_decode::limits::MAX_EVENT_BYTES;
-use binlogscope_decode::{EventType, Header, MAGIC};
-use binlogscope_text::Result;
+use binlogscope_decode::{ErrorKind, EventType, Header, MAGIC};
+use binlogscope_text::{Error, Result};
 
 use crate::key_file::MARIADB_KEY_ID;
 use crate::keyring::Keyring;
@@ -89,6 +89,10 @@ impl MariaDbCipher {
     #[cold]
     pub fn of(head: &[u8], keyring: &Keyring) -> Result<Option<Self>> {
         let Some((start, plain_start, is_relay)) = start_encryption(head) else { return Ok(None) };
+        if head.len() < plain_start.len() + FIRST_BLOCK_END {
+            let (kind, cause) = (ErrorKind::Truncated, "the file ends before its first encrypted event");
+            return Err(Error::new(kind.code(), cause, kind.remedy()).at(head.len() as u64));
+        }
         let nonce = plain_start[start + NONCE_AT..].first_chunk().copied().unwrap_or_default();
         let open = |key: &[u8]| {
             let in_mode = |mode| {
@@ -105,12 +109,12 @@ impl MariaDbCipher {
         keyring.try_keys(MARIADB_KEY_ID, "MariaDB", open).map(Some).map_err(|error| error.at(start as u64))
     }
 
-    /// Whether one of the first events comes out as an event. With none to try, any key does.
+    /// Whether one of the first events comes out as an event.
     fn fits(&self, head: &[u8]) -> bool {
         let mut at = self.plain_start.len();
-        for tried in 0..EVENTS_TRIED {
+        for _ in 0..EVENTS_TRIED {
             let Some(header) = self.header_at(at as u64, head.get(at..).unwrap_or_default()) else {
-                return tried == 0 && head.len() < at + FIRST_BLOCK_END;
+                return false;
             };
             // A relay log has its source's positions, and starts with events about files.
             let is_of_relay = self.is_relay

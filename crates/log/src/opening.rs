@@ -35,6 +35,8 @@ pub(crate) struct Opening {
     /// How many of the first problems and notices are about the choice of files.
     pub problems: usize,
     pub notices: usize,
+    /// The places of the files that are left out as copies.
+    pub copies: Vec<usize>,
     pub dumps: Vec<Dump>,
     /// The number of transactions before the dumps, if the user has said when they were made.
     pub dump_point: Option<usize>,

@@ -3,7 +3,8 @@ use binlogscope_decode::{Event, Header, Query, Session};
 use binlogscope_sql::{SqlMode, Token, Tokens};
 use serde::{Deserialize, Serialize};
 
-use crate::definition::TableName;
+use crate::alteration::{Action, ColumnChange};
+use crate::definition::{TableName, same_name};
 use crate::destructive::destroys_data;
 use crate::parser::Parser;
 use crate::statement::{IfExists, Statement, statement};
@@ -116,6 +117,28 @@ impl Ddl {
                 && it.tables().contains(table)
         };
         self.empties(table) || statement(&mut self.parser()).is_some_and(alters)
+    }
+
+    /// The table to which it gives a column of a new name.
+    pub fn table_with_new_column(&self) -> Option<TableName> {
+        let Statement::AlterTable { table, alteration } = statement(&mut self.parser())? else { return None };
+        let is_new = |change: &ColumnChange| match &change.action {
+            Action::Add(_) | Action::Rename(_) => true,
+            Action::Redefine(clause) => !same_name(&clause.column.name, &change.name),
+            Action::SetInvisible(_) | Action::Drop => false,
+        };
+        alteration?.columns.iter().any(is_new).then_some(table)
+    }
+
+    pub fn truncates(&self) -> bool {
+        matches!(statement(&mut self.parser()), Some(Statement::Truncate(_)))
+    }
+
+    /// Whether it drops or truncates a table or a partition.
+    pub fn destroys_rows(&self) -> bool {
+        let keeps_rows =
+            |it| matches!(it, Statement::AlterTable { alteration: Some(it), .. } if !it.replaces_rows);
+        self.destroys_data() && !statement(&mut self.parser()).is_some_and(keeps_rows)
     }
 
     /// Whether it drops or truncates a table, a partition or a column.

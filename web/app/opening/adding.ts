@@ -8,13 +8,24 @@ import type { Opened } from "./opened";
 import { fail, read } from "./session";
 import { locked, openedNow, outcome, refresh } from "./state";
 
-/** With no files, it only says when the dumps were made, or which database of the log one of theirs stands for. */
-export async function addDumps(
-  added: File[],
-  said: { schemaTime?: SchemaTime; mapping?: [string, string] } = {},
-) {
-  const opened = openedNow();
-  if (!opened) return;
+/** When the dumps were made, or which database of the log one of theirs stands for. */
+interface Said {
+  schemaTime?: SchemaTime;
+  mapping?: [string, string];
+}
+
+let addingDumps = Promise.resolve();
+
+/** One at a time, as each builds on the dumps before it. */
+export function addDumps(added: File[], said: Said = {}): Promise<void> {
+  const log = openedNow()?.log;
+  return (addingDumps = addingDumps.then(async () => {
+    const opened = openedNow();
+    if (opened && opened.log === log) await setDumps(opened, added, said);
+  }));
+}
+
+async function setDumps(opened: Opened, added: File[], said: Said): Promise<void> {
   const { log } = opened;
   const dumps = [...opened.dumps, ...added];
   const mappings = [...(opened.mappings ?? []), ...(said.mapping ? [said.mapping] : [])];
@@ -23,11 +34,13 @@ export async function addDumps(
   try {
     await log.setSchema(dumps, { schemaTime });
     for (const [from, to] of mappings) await log.mapDatabase(from, to);
+    if (openedNow()?.log !== log) return;
     // Some rows cannot even be counted without their table's definition.
     if (opened.whole.partial) return await read({ ...opened, dumps, schemaTime, mappings });
     await refresh(opened, { dumps, schemaTime, mappings });
     const fit = await log.schemaFit();
-    outcome.set({ title: schemaTime ? `${title}, as from ${schemaTime} the log` : title, fit });
+    if (openedNow()?.log === log)
+      outcome.set({ title: schemaTime ? `${title}, as from ${schemaTime} the log` : title, fit });
   } catch (error) {
     if (openedNow()?.log === log) outcome.set({ title: `Could not use ${title}`, error });
   }
@@ -44,7 +57,7 @@ export async function addPassphrase(passphrase: string | Blob): Promise<void> {
   if (locked.value) await read({ ...locked.value.given, passphrase });
 }
 
-/** Whether the files have added transactions to the log. */
+/** Whether the files have added to the log. */
 async function extend(opened: Opened, added: File[]): Promise<boolean> {
   const title = describeFiles(added);
   outcome.set({ title: `Reading what ${title} adds…` });
@@ -52,8 +65,10 @@ async function extend(opened: Opened, added: File[]): Promise<boolean> {
   const isReplaced = ({ name }: File) => added.some((file) => file.name === name);
   const files = [...opened.files.filter((file) => !isReplaced(file)), ...added];
   if (openedNow()?.log !== opened.log) return true;
-  if (!growth?.transactions) return false;
+  if (!growth) return false;
   await refresh(opened, { files, handles: undefined });
+  if (growth.transactions === 0 && openedNow()?.whole.files.length === opened.whole.files.length)
+    return false;
   outcome.set({ title: `${title} adds ${plural(growth.transactions, "transaction")} to the log.` });
   return true;
 }

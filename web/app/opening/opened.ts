@@ -20,6 +20,8 @@ export interface Opened extends Given {
   log: Log;
   /** The summary with no filter. */
   whole: Summary;
+  /** What links to it carry. */
+  logId: string;
   /** The size of the files at their opening, and how long they took to read. */
   bytes: number;
   micros: number;

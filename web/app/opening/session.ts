@@ -4,7 +4,7 @@ import { askOverview } from "../overview/queries";
 import { summaryQuery } from "../query/summary";
 import { openLog, warmEngine } from "./engine";
 import { describeFiles } from "./files";
-import { identityOf, leaveLog } from "./identity";
+import { fitsLog, leaveLog, logIdOf } from "./identity";
 import type { Given, Opened } from "./opened";
 import { showReading } from "./progress";
 import { locked, openedNow, outcome, session } from "./state";
@@ -41,7 +41,7 @@ export function cancelReading(): void {
 
 export function closeSession(): void {
   stop();
-  if (kept) leaveLog(kept.whole);
+  if (kept) leaveLog(kept);
   void kept?.log.close();
   kept = null;
   locked.set(null);
@@ -74,8 +74,10 @@ export async function read(given: Given, orElse?: (error: unknown) => boolean): 
     for (const [from, to] of given.mappings ?? []) await log.mapDatabase(from, to);
     const micros = elapsed();
     const whole = await summaryQuery.ask(log, {});
+    const logId = await logIdOf(log, whole);
+    const isSame = kept && (await fitsLog(log, whole, kept.logId, currentAddress().has("stopPosition")));
     signal.throwIfAborted();
-    if (kept && identityOf(kept.whole).logId !== identityOf(whole).logId) leaveLog(kept.whole);
+    if (kept && !isSame) leaveLog(kept);
     const [fit] = await Promise.all([
       schema.length > 0 ? log.schemaFit() : undefined,
       askOverview(log, currentAddress()),
@@ -86,7 +88,7 @@ export async function read(given: Given, orElse?: (error: unknown) => boolean): 
     if (!noteLock(given, whole.problems)) locked.set(null);
     if (fit?.dumped === 0 && fit.tables > 0) outcome.set({ title: describeFiles(schema), fit });
     const bytes = files.reduce((sum, file) => sum + file.size, 0);
-    session.set({ state: "done", opened: { ...given, log, whole, bytes, micros } });
+    session.set({ state: "done", opened: { ...given, log, whole, logId, bytes, micros } });
   } catch (error) {
     void log?.close();
     if (signal.aborted || orElse?.(error)) return;

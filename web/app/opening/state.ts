@@ -3,7 +3,7 @@ import { currentAddress, navigate } from "../address/navigation";
 import { Store } from "../address/store";
 import { forgetAnswers } from "../query/query";
 import { summaryQuery } from "../query/summary";
-import { identityOf, isForAnotherLog } from "./identity";
+import { identityOf, logIdOf, otherLogId } from "./identity";
 import type { Given, Opened } from "./opened";
 
 export interface Reading {
@@ -37,8 +37,11 @@ export function openedNow(): Opened | null {
 export async function refresh({ log }: Opened, changes: Partial<Given> = {}): Promise<void> {
   forgetAnswers(log);
   const whole = await summaryQuery.ask(log, {});
-  const opened = openedNow();
-  if (opened?.log !== log) return;
-  if (!isForAnotherLog(currentAddress(), opened.whole)) navigate(identityOf(whole), { replace: true });
-  session.set({ state: "done", opened: { ...opened, ...changes, whole } });
+  const [logId, before] = [await logIdOf(log, whole), openedNow()];
+  if (before?.log !== log) return;
+  const [opened, address] = [{ ...before, ...changes, whole, logId }, currentAddress()];
+  // In a further file a stop position would choose more. The address then keeps its id, and the user is asked.
+  const movesStop = address.has("stopPosition") && whole.files.length !== before.whole.files.length;
+  if (otherLogId(address, before) === null && !movesStop) navigate(identityOf(opened), { replace: true });
+  session.set({ state: "done", opened });
 }

@@ -1,11 +1,15 @@
+import type { Log } from "binlogscope";
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect } from "preact/hooks";
 import { Link } from "../address/link";
 import { navigate, useAddress } from "../address/navigation";
 import { misreadNames } from "../filter/address";
-import { NOTHING_OF_A_LOG, identityOf, isForAnotherLog } from "../opening/identity";
+import { NOTHING_OF_A_LOG, fitsLog, identityOf, otherLogId } from "../opening/identity";
 import { useOpened } from "../opening/opened";
 import { pickFiles } from "../opening/pickers";
+import { Query } from "../query/query";
+import { summaryQuery } from "../query/summary";
+import { useQuery } from "../query/use-query";
 import { Notice } from "../ui/notice";
 
 const OTHER_NAMES = new Set([...Object.keys(NOTHING_OF_A_LOG), "view", "zone"]);
@@ -15,6 +19,13 @@ function wrongNames(address: URLSearchParams): string[] {
   const unknown = [...address.keys()].filter((name) => !OTHER_NAMES.has(name) && !name.includes("."));
   return [...new Set([...unknown, ...misreadNames(address)])];
 }
+
+/** A link's log id, and whether the link has a stop position. */
+type Claim = [string, boolean] | null;
+
+const fitQuery = new Query(
+  async (log: Log, claim: Claim) => !claim || fitsLog(log, await summaryQuery.ask(log, {}), ...claim),
+);
 
 function Question({ title, children }: { title: string; children: ComponentChildren }) {
   return (
@@ -30,14 +41,13 @@ function Question({ title, children }: { title: string; children: ComponentChild
 
 /** Shows no figure under an address that would be misread. Any other address is given the log's name. */
 export function AddressGuard({ children }: { children: ComponentChildren }) {
-  const [address, { whole }] = [useAddress(), useOpened()];
-  const [identity, isForeign, wrong] = [
-    identityOf(whole),
-    isForAnotherLog(address, whole),
-    wrongNames(address),
-  ];
+  const [address, opened] = [useAddress(), useOpened()];
+  const [identity, otherId, wrong] = [identityOf(opened), otherLogId(address, opened), wrongNames(address)];
+  const asked: Claim = otherId === null ? null : [otherId, address.has("stopPosition")];
+  useQuery(fitQuery, asked);
+  const fits = asked === null || fitQuery.known(opened.log, asked);
   useLayoutEffect(() => {
-    if (!isForeign && wrong.length === 0) navigate(identity, { replace: true });
+    if (fits && wrong.length === 0) navigate(identity, { replace: true });
   });
   if (wrong.length > 0) {
     const parts = wrong.flatMap((name) => address.getAll(name).map((value) => `${name}=${value}`));
@@ -51,10 +61,11 @@ export function AddressGuard({ children }: { children: ComponentChildren }) {
       </Question>
     );
   }
-  if (!isForeign) return <>{children}</>;
+  if (fits === undefined) return <main class="view" aria-busy="true" />;
+  if (fits) return <>{children}</>;
   return (
     <Question title={`This link is for another log: ${address.get("log") ?? "it gives no name"}.`}>
-      <p>Its filter and its transactions would mean something else in the open {identity.log}.</p>
+      <p>Its positions and its transactions would mean something else in the open {identity.log}.</p>
       <p class="row">
         <button type="button" class="primary" onClick={pickFiles}>
           Open that log

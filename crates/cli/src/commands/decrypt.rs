@@ -17,6 +17,5 @@ pub async fn run(input: Input) -> Result<ExitCode> {
     let opened = input.open().await?;
     write_plain_copy(&opened.log, &opened.host).await?;
     opened.log.plain_export_warning().iter().for_each(|warning| warn(warning));
-    // The copy is exact, also of damage.
-    opened.finish().map(|_| ExitCode::SUCCESS)
+    opened.finish()
 }

@@ -77,8 +77,8 @@ impl Files {
     }
 
     /// Finds the files that follow the log's last, and how long that has become. Returns whether anything is new.
-    pub fn refresh(&mut self, log: &Log) -> bool {
-        let Some(last) = log.files.last() else { return false };
+    pub fn refresh(&mut self, log: &Log) -> Result<bool> {
+        let Some(last) = log.files.last() else { return Ok(false) };
         let (before, first_later) = (self.all.clone(), *self.first_later.get_or_insert(self.all.len()));
         let folder =
             self.path(last.stack.file).and_then(Path::parent).map(Path::to_owned).unwrap_or_default();
@@ -99,7 +99,18 @@ impl Files {
                 self.all[file].bytes = self.path(file).and_then(size_of).or(self.all[file].bytes);
             }
         }
-        self.all != before
+        if self.all == before && self.path(last.stack.file).is_some_and(|path| size_of(path).is_none()) {
+            let remedy = "If the server's logs were reset, follow its new file.";
+            return Err(Error::new("fileChanged", "the file is gone, and none follows it", remedy)
+                .in_file(&last.name));
+        }
+        Ok(self.all != before)
+    }
+
+    pub fn measure_all(&mut self) {
+        for file in 0..self.all.len() {
+            self.all[file].bytes = self.path(file).and_then(size_of).or(self.all[file].bytes);
+        }
     }
 
     /// A file that grows is read up to the length that it had when that was last looked at.

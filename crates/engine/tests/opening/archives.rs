@@ -45,6 +45,8 @@ fn an_archive_of_a_data_folder_reads_as_its_logs() {
         made_by(&format!("mv data {long} && tar --format=pax -cf - {long}")),
         made_by(&format!("mv data {long} && tar -cf - {long}")),
         made_by(ZIP),
+        made_by("tar -czf - data/binlog.000001 && tar -czf - data/binlog.00000[23]"),
+        made_by("md5sum data/binlog.000001 > data/binlog.000001.md5 && tar -cf - data"),
     ] {
         let host = MemoryHost::default().with_file("backup", archive).with_chunk_bytes(900);
         let log = open(&host);
@@ -123,5 +125,30 @@ fn a_late_transaction_is_read_from_a_restart_point() {
         let third = wrapped.len() / 3;
         wrapped[..third].fill(0xFF);
         assert!(read(&wrapped, log.len() - 1).unwrap() == last);
+    }
+}
+
+#[test]
+fn a_log_that_cannot_be_read_is_never_passed_over() {
+    for spoil in [
+        "ln -sf ../elsewhere binlog.000003",
+        "printf Salted__12345678 | cat - binlog.000003 > binlog.000003.enc && rm binlog.000003",
+        "gzip binlog.000003 && gzip -f binlog.000003.gz",
+    ] {
+        let log = open(&MemoryHost::new(made_by(&format!("(cd data && {spoil}) && tar -cf - data"))));
+        let named: Vec<_> = log.problems.iter().filter_map(|problem| problem.file.as_deref()).collect();
+        assert!(matches!(named[..], [name] if name.starts_with("binlog.000003")), "{spoil}: {named:?}");
+    }
+}
+
+#[test]
+fn a_cut_copy_is_told_for_one_if_it_ends_in_zeros_or_in_ciphertext() {
+    for (name, zeros) in [("mysql84-boundaries", 900), ("encrypted/mariadb-cbc", 0)] {
+        let whole = fixture(&format!("{name}.binlog"));
+        let half = [&whole[..whole.len().min(12_288 + 999) - 999], &vec![0; zeros]].concat();
+        let keys = fixture("encrypted/mariadb-cbc.keyring");
+        let host = host_of(&[("a".into(), half), ("b".into(), gzip(&whole))]);
+        let log = open(&host.with_role(binlogscope_log::FileRole::Keyring, "keys", keys));
+        assert_eq!((codes(&log.problems), codes(&log.notices)), (vec![], vec!["duplicateFile"]), "{name}");
     }
 }

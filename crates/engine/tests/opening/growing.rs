@@ -86,3 +86,28 @@ fn another_log_is_not_taken_for_a_newer_copy_or_the_next_file() {
     .unwrap();
     assert_eq!((log.len(), codes(&log.problems)), (open(&host_of(&files[..1])).len(), vec![]));
 }
+
+#[test]
+fn an_encrypted_log_may_be_met_at_any_length() {
+    let files = vec![("binlog.000001".to_owned(), fixture("encrypted/mariadb118-ctr.binlog"))];
+    let keys = Some(fixture("encrypted/mariadb118-ctr.keyring"));
+    let whole = written(&files, usize::MAX, &keys);
+    for length in (250..400).step_by(3) {
+        match block_on(binlogscope_log::open(&written(&files, length, &keys), None, &|_| ())) {
+            Ok(mut log) => {
+                block_on(extend(&mut log, &whole, &|_| ())).unwrap();
+                assert_eq!(state(&log), state(&open(&whole)), "{length}");
+            }
+            Err(error) => assert_eq!(error.code, "truncated", "{length}"),
+        }
+    }
+}
+
+#[test]
+fn a_copy_that_was_left_out_does_not_hinder_the_next_file() {
+    let mut files = set("mysql84-xa");
+    files.insert(1, ("binlog.000001.gz".into(), crate::files::gzip(&files[0].1)));
+    let mut log = open(&host_of(&files[..3]));
+    block_on(extend(&mut log, &host_of(&files), &|_| ())).unwrap();
+    assert_eq!(transactions(&log), transactions(&open(&host_of(&files))));
+}

@@ -15,6 +15,9 @@ const GOES_ON_AT: usize = 504;
 /// A long name, or the attributes of one file.
 const MAX_EXTENSION_BYTES: u64 = 1 << 20;
 
+const MAX_PADDING_BYTES: u64 = 64 << 20;
+const PADDING_STEP_BYTES: usize = 64 << 10;
+
 /// By its checksum, as the oldest format has no magic number.
 pub(super) fn is_header(bytes: &[u8]) -> bool {
     let Some(block) = bytes.get(..BLOCK_BYTES) else { return false };
@@ -52,13 +55,31 @@ impl Tar {
         Ok(block)
     }
 
+    /// Whether more follows the zeros that end an archive, as where several were joined. Reading to the end also
+    /// verifies the checksum of the compression.
+    async fn pass_padding(&mut self, host: &impl Host, stack: &Stack) -> Result<bool> {
+        for step in (0..MAX_PADDING_BYTES).step_by(PADDING_STEP_BYTES) {
+            let bytes = read_once(host, stack, self.offset + step, PADDING_STEP_BYTES).await?;
+            if let Some(zeros) = bytes.iter().position(|&byte| byte != 0) {
+                self.offset += step + (zeros / BLOCK_BYTES * BLOCK_BYTES) as u64;
+                return Ok(true);
+            }
+            if bytes.is_empty() {
+                return Ok(false);
+            }
+        }
+        Err(past_limit("over 64 MiB of padding"))
+    }
+
     pub(super) async fn next(&mut self, host: &impl Host, stack: &Stack) -> Result<Option<Entry>> {
         let (mut path, mut size) = (None, None);
         loop {
             let block = self.block(host, stack).await?;
             if block.iter().all(|&byte| byte == 0) {
-                // The checksum of the compression comes after the padding.
-                return read_once(host, stack, self.offset + MAX_EXTENSION_BYTES, 1).await.map(|_| None);
+                if self.pass_padding(host, stack).await? {
+                    continue;
+                }
+                return Ok(None);
             }
             let (header, offset) = (Header::from_byte_slice(&block), self.last_offset);
             let damaged = || {
@@ -86,6 +107,7 @@ impl Tar {
                 let compression = match kind {
                     EntryType::Regular | EntryType::Continuous => Ok(None),
                     EntryType::GNUSparse => Err(unsupported("as a sparse one")),
+                    EntryType::Symlink | EntryType::Link => Err(unsupported("as a link")),
                     _ => continue,
                 };
                 return Ok(Some(Entry {

@@ -35,6 +35,7 @@ fn take_known(known: &mut [LogFile], files: &mut Vec<LogFile>) -> Option<()> {
     files.first().is_none_or(is_next).then_some(())?;
     // The same file keeps its restart points.
     if last.stack.file != copy.stack.file
+        || last.stack.is_encrypted() != copy.stack.is_encrypted()
         || (last.stack.is_compressed() && last.stored_bytes != copy.stored_bytes)
     {
         let seal = last.stack.seal.take().filter(|_| last.stack.is_plain() && copy.stack.is_plain());
@@ -46,7 +47,7 @@ fn take_known(known: &mut [LogFile], files: &mut Vec<LogFile>) -> Option<()> {
 }
 
 /// Adds the chosen files to the log's.
-pub(super) fn adopt(log: &mut Log, Chosen { mut files, problems, notices }: Chosen) -> Result<()> {
+pub(super) fn adopt(log: &mut Log, Chosen { mut files, problems, notices, copies }: Chosen) -> Result<()> {
     let known = known_files(log);
     if take_known(&mut log.files[..known], &mut files).is_none() {
         let refusal = || {
@@ -56,6 +57,7 @@ pub(super) fn adopt(log: &mut Log, Chosen { mut files, problems, notices }: Chos
     }
     log.files.truncate(known);
     log.files.extend(files);
+    log.opening.copies.extend(copies);
 
     let (opening, settled) = (&mut log.opening, &mut log.settled);
     settled.problems = settled.problems - opening.problems + problems.len();
@@ -85,19 +87,22 @@ pub async fn extend(log: &mut Log, host: &impl Host, watch: &dyn Fn(&Log)) -> Re
             .zip(&log.opening.files)
             .enumerate()
             .all(|(place, (now, then))| now == then || Some(place) == last);
+    // MariaDB says only after its first event that a file is encrypted.
+    let is_young = log
+        .files
+        .last()
+        .is_some_and(|file| file.previous_gtids.is_none() && log.ids_in(log.files.len() - 1).is_empty());
     match log.files.last_mut() {
-        Some(file)
-            if is_last_alone
-                && !file.formats.is_empty()
-                && file.member.is_none()
-                && !file.stack.is_compressed() =>
-        {
+        Some(file) if is_last_alone && !is_young && file.member.is_none() && !file.stack.is_compressed() => {
             file.stored_bytes = files[file.stack.file].bytes;
         }
         _ => {
             // The server may have purged them by now.
             let last = log.files[..known_files(log)].last().map(|file| file.stack.file);
-            let earlier = log.files[..known_files(log)].iter().map(|file| file.stack.file);
+            let earlier = log.files[..known_files(log)]
+                .iter()
+                .map(|file| file.stack.file)
+                .chain(log.opening.copies.iter().copied());
             let unchanged =
                 |&place: &usize| Some(place) != last && files.get(place) == log.opening.files.get(place);
             let chosen = choose(host, &earlier.filter(unchanged).collect::<Vec<_>>()).await?;

@@ -1,7 +1,7 @@
 //! Decides which of the given files make up the log, and in what order.
 
 use binlogscope_decode::{ErrorKind, Header, MAGIC};
-use binlogscope_encryption::is_key_file;
+use binlogscope_encryption::{MariaDbCipher, is_key_file};
 use binlogscope_text::ranking::sort_by;
 use binlogscope_text::{Error, Result, counted_with_verb};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -22,6 +22,8 @@ pub(super) struct Chosen {
     pub files: Vec<LogFile>,
     pub problems: Vec<Problem>,
     pub notices: Vec<Problem>,
+    /// The places among the host's files of the copies that are left out.
+    pub copies: Vec<usize>,
 }
 
 /// Plain or encrypted.
@@ -29,23 +31,30 @@ fn has_magic(head: &[u8]) -> bool {
     head.get(1..MAGIC.len()) == Some(&MAGIC[1..])
 }
 
-/// `binlog` of `binlog.000042` or of `binlog.000042.xz`, but not of MariaDB's index `binlog.000042.idx`.
-fn stem(name: &str) -> Option<&str> {
-    let number = sequence_number(name).filter(|_| !name.ends_with(".idx"))?;
-    Some(name[..name.rfind(&number.to_string())?].trim_end_matches('0'))
+/// `binlog.` and 42 of `binlog.000042`, whatever follows them.
+fn stem_and_number(name: &str) -> Option<(&str, u64)> {
+    name.match_indices('.').find_map(|(at, _)| {
+        let (stem, rest) = name.split_at(at + 1);
+        let digits = rest.bytes().take_while(u8::is_ascii_digit).count();
+        Some((stem, rest[..digits].parse().ok().filter(|_| digits >= 6)?))
+    })
 }
 
-/// Of what came along with a folder or archive, a log is what starts like one, or is named like the others.
+/// Of what came along with a folder or archive, a log is what starts like one, or is named like one that is missing.
 fn take_strangers(listed: &mut Vec<Listed>) -> Vec<Listed> {
     let is_log = |file: &Listed| file.head.as_deref().is_ok_and(has_magic);
-    let stems: FxHashSet<String> =
-        listed.iter().filter(|it| is_log(it)).filter_map(|it| stem(&it.name)).map(String::from).collect();
+    let logs = listed.iter().filter(|it| is_log(it)).filter_map(|it| stem_and_number(&it.name));
+    let present: FxHashSet<(String, u64)> = logs.map(|(stem, number)| (stem.into(), number)).collect();
+    let stems: FxHashSet<String> = present.iter().map(|it| it.0.clone()).collect();
+    let is_missing = |(stem, number): (&str, u64)| {
+        (stems.is_empty() || stems.contains(stem)) && !present.contains(&(stem.into(), number))
+    };
     let is_stranger = |file: &mut Listed| {
-        let is_innodb_log = file.name.ends_with(".ibb");
-        file.incidental
-            && !is_log(file)
-            && !is_innodb_log
-            && !stem(&file.name).is_some_and(|own| stems.is_empty() || stems.contains(own))
+        // MariaDB has an index beside each log, and logs in InnoDB's format that cannot be read.
+        let (is_index, is_innodb_log) = (file.name.ends_with(".idx"), file.name.ends_with(".ibb"));
+        let is_named_as_log =
+            is_innodb_log || (!is_index && stem_and_number(&file.name).is_some_and(is_missing));
+        file.incidental && !is_log(file) && !is_named_as_log
     };
     listed.extract_if(.., is_stranger).collect()
 }
@@ -57,12 +66,21 @@ fn passed_over(mut strangers: Vec<Listed>) -> Vec<Problem> {
     let own = |file: &Listed| {
         file.head.clone().err().unwrap_or_else(|| notice("this is no log, and is passed over".into()))
     };
+    // An inner archive may hold logs, so it is always named.
+    let is_archive =
+        |file: &mut Listed| file.head.as_ref().is_err_and(|it| it.code == ErrorKind::Archive.code());
+    let mut named: Vec<_> = strangers.extract_if(.., is_archive).collect();
     if strangers.len() <= MOST_NAMED {
-        return strangers.iter().map(|file| own(file).in_file(&file.name).into()).collect();
+        named.append(&mut strangers);
     }
-    let names: Vec<_> = strangers.iter().take(MOST_NAMED).map(|file| file.name.as_str()).collect();
-    let subject = counted_with_verb(strangers.len() as u64, "file", ["is", "are"]);
-    vec![notice(format!("{subject} no logs, and passed over, such as {}", names.join(", "))).into()]
+    let mut notices: Vec<Problem> = named.iter().map(|file| own(file).in_file(&file.name).into()).collect();
+    if !strangers.is_empty() {
+        let names: Vec<_> = strangers.iter().take(MOST_NAMED).map(|file| file.name.as_str()).collect();
+        let subject = counted_with_verb(strangers.len() as u64, "file", ["is", "are"]);
+        notices
+            .push(notice(format!("{subject} no logs, and passed over, such as {}", names.join(", "))).into());
+    }
+    notices
 }
 
 /// Among the host's files, but for those at the places in `left_out`.
@@ -81,7 +99,7 @@ pub(super) async fn choose(host: &impl Host, left_out: &[usize]) -> Result<Chose
         }
     }
     chosen.notices.extend(take_relay_logs(&mut probes));
-    let mut kept = without_copies(host, probes, &mut chosen.notices).await?;
+    let mut kept = without_copies(host, probes, &mut chosen).await?;
     sort(&mut kept);
     for at in 1..kept.len() {
         kept[at].file.follows_on = are_neighbours(&kept[at - 1], &kept[at]);
@@ -105,11 +123,7 @@ fn take_relay_logs(probes: &mut Vec<Probe>) -> Option<Problem> {
     )
 }
 
-async fn without_copies(
-    host: &impl Host,
-    probes: Vec<Probe>,
-    notices: &mut Vec<Problem>,
-) -> Result<Vec<Probe>> {
+async fn without_copies(host: &impl Host, probes: Vec<Probe>, chosen: &mut Chosen) -> Result<Vec<Probe>> {
     let mut kept: Vec<Probe> = Vec::new();
     let mut by_creation: FxHashMap<_, Vec<usize>> = FxHashMap::default();
     for mut probe in probes {
@@ -127,7 +141,8 @@ async fn without_copies(
         }
         let message = format!("this is a copy of {}, and is left out", kept[original].file.name);
         let notice = Error::new("duplicateFile", message, "Nothing: each transaction is counted once.");
-        notices.push(notice.in_file(&probe.file.name).into());
+        chosen.notices.push(notice.in_file(&probe.file.name).into());
+        chosen.copies.extend(probe.file.member.is_none().then_some(probe.file.stack.file));
     }
     Ok(kept)
 }
@@ -169,14 +184,25 @@ fn are_copies(a: &Probe, b: &Probe) -> bool {
     // The server changes the first header when it closes the file.
     const FIRST_BODY_AT: usize = MAGIC.len() + Header::BYTES;
     let same_number = a.number.zip(b.number).is_none_or(|(a, b)| a == b);
-    let same_bytes = a.head.iter().zip(&b.head).skip(FIRST_BODY_AT).all(|(a, b)| a == b);
+    // A copy that was cut may end in zeros, or in a block that cannot be decrypted.
+    let sure = |probe: &Probe| {
+        let end = probe.head.iter().rposition(|&byte| byte != 0).map_or(0, |last| last + 1);
+        end.saturating_sub(usize::from(probe.file.stack.is_encrypted()) * MariaDbCipher::OVERLAP_BYTES)
+    };
+    let same_bytes =
+        a.head[..sure(a)].iter().zip(&b.head[..sure(b)]).skip(FIRST_BODY_AT).all(|(a, b)| a == b);
     a.description.is_some() && same_number && same_bytes
 }
 
 /// Of two copies, one may have been taken while the server still wrote to the file, or may be cut short.
-async fn completeness(host: &impl Host, probe: &Probe) -> Result<(u64, bool, bool)> {
+async fn completeness(host: &impl Host, probe: &Probe) -> Result<(u64, bool, bool, bool)> {
     let closed = probe.description.is_some_and(|description| description.flags & Header::IN_USE == 0);
-    Ok((probe.bytes(host).await?, closed, probe.file.stack.is_plain()))
+    Ok((
+        probe.bytes(host).await?,
+        closed,
+        probe.file.stack.is_plain(),
+        sequence_number(&probe.file.name).is_some(),
+    ))
 }
 
 fn are_neighbours(a: &Probe, b: &Probe) -> bool {

@@ -4,6 +4,7 @@ use binlogscope_encryption::{Keyring, MAX_KEY_FILE_BYTES, is_key_file};
 use binlogscope_text::{Action, Error, Result};
 
 use super::listing::Listed;
+use crate::file::sequence_number;
 use crate::host::{FileRole, Host};
 use crate::source::{Stack, read_once};
 
@@ -28,11 +29,18 @@ impl Keys {
                 .add(&whole(&Stack::new(place)).await?, passphrase.as_deref())
                 .map_err(|error| error.in_file(&file.name))?;
         }
-        let found: Vec<_> =
+        let candidates: Vec<_> =
             listed.extract_if(.., |file| file.head.as_deref().is_ok_and(is_key_file)).collect();
-        for file in &found {
+        let mut found = Vec::new();
+        for file in candidates {
             let added = keys.keyring.add(&whole(&file.stack).await?, passphrase.as_deref());
+            // A log that OpenSSL has encrypted starts as a locked key file does.
+            if added.is_err() && sequence_number(&file.name).is_some() {
+                listed.push(file);
+                continue;
+            }
             keys.fault = keys.fault.or(added.err().map(|error| error.in_file(&file.name)));
+            found.push(file);
         }
         match found.first().filter(|_| listed.is_empty()) {
             Some(file) => Err(Error::new(

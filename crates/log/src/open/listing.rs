@@ -124,7 +124,7 @@ impl<H: Host> Lister<'_, H> {
                     "this is an archive inside an archive",
                     "Unpack the outer one, and open this.",
                 );
-                (listed.head, listed.incidental) = (Err(nested), false);
+                listed.head = Err(nested);
             }
             self.add(listed);
         }

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use binlogscope_log::{Filter, Flag, Log, Selection, XaState, xa_pairs};
 use binlogscope_schema::TableName;
 use binlogscope_text::{counted_with_verb, format_bytes};
+use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
@@ -21,7 +22,8 @@ pub enum Hazard {
     XaNotCommitted,
     UndoneRows,
     Cascade,
-    DropOrTruncate,
+    Truncate,
+    Drop,
     ColumnAdded,
     UnloggedDdl,
     OnlineMigration,
@@ -44,7 +46,8 @@ impl Hazard {
             Self::XaNotCommitted => "an XA prepare that is rolled back, or has no commit here",
             Self::UndoneRows => "rows that a rollback undid",
             Self::Cascade => "changes of a parent whose foreign key may cascade",
-            Self::DropOrTruncate => "a DROP or TRUNCATE",
+            Self::Truncate => "a TRUNCATE",
+            Self::Drop => "a DROP of a table, a partition or a database",
             Self::ColumnAdded => "a table's first rows with a new column",
             Self::UnloggedDdl => "rows with another number of columns, and no DDL before them",
             Self::OnlineMigration => "rows of an online migration's own tables",
@@ -77,7 +80,8 @@ pub(super) fn in_index(log: &Log, selection: &Selection, filter: &Filter) -> Fou
     ] {
         log.index.with_flag(selection, flag).for_each(|id| add(hazard, id, 0));
     }
-    for id in log.index.with_flag(selection, Flag::Compressed) {
+    for id in log.index.with_flag(selection, Flag::Compressed).filter(|&id| log.record(id).payload_bytes > 0)
+    {
         add(Hazard::CompressedPayload, id, log.record(id).payload_bytes);
     }
     for id in log.index.with_flag(selection, Flag::PartlyRolledBack).filter(|&id| log.record(id).rows > 0) {
@@ -85,31 +89,57 @@ pub(super) fn in_index(log: &Log, selection: &Selection, filter: &Filter) -> Fou
     }
     let unsettled = xa_pairs(&log.xa_steps).into_iter().filter(|pair| pair.state != XaState::Committed);
     unsettled.filter_map(|pair| pair.prepare).for_each(|id| add(Hazard::XaNotCommitted, id, 0));
-    log.ddl_of(filter)
-        .filter(|ddl| ddl.destroys_data())
-        .for_each(|ddl| add(Hazard::DropOrTruncate, ddl.transaction, 0));
+    for ddl in log.ddl_of(filter).filter(|ddl| ddl.destroys_rows()) {
+        let tables = ddl.tables();
+        if tables.is_empty() || tables.iter().any(|table| migrated_table(table).is_none()) {
+            add(if ddl.truncates() { Hazard::Truncate } else { Hazard::Drop }, ddl.transaction, 0);
+        }
+    }
+    in_table_shapes(log, filter, &mut |hazard, id| add(hazard, id, 0));
+    found
+}
 
+/// What has happened to a table since its last rows.
+#[derive(Clone, Copy, Default)]
+struct Since {
+    columns: Option<usize>,
+    has_ddl: bool,
+    has_new_column: bool,
+}
+
+/// It looks at the whole log, as the change of a table may lie outside the filter.
+fn in_table_shapes(log: &Log, filter: &Filter, add: &mut dyn FnMut(Hazard, usize)) {
     let is_whole = log.problems.is_empty() && log.gaps().next().is_none();
     let is_shadow: Vec<_> =
         log.maps.iter().map(|map| migrated_table(&TableName::of(map)).is_some()).collect();
-    // For each table, the map and the transaction of its last rows.
-    let (mut last_seen, mut last_shadow) = (vec![None; log.maps.len()], None);
+    let folded = |table: TableName| table.to_string().to_lowercase();
+    let places: FxHashMap<_, _> =
+        log.maps.iter().map(TableName::of).map(folded).zip(&log.table_of_map).collect();
+    let (mut tables, mut last_shadow) = (vec![Since::default(); log.maps.len()], None);
+    let mut statements = log.ddl.iter().peekable();
     log.visit_table_changes(&Selection::of_range(0..log.len()), |id, changes| {
-        let (place, map) = (changes.map as usize, &log.maps[changes.map as usize]);
-        if is_shadow[place] && last_shadow.replace(id) != Some(id) {
-            add(Hazard::OnlineMigration, id, 0);
-        }
-        if let Some((earlier, since)) = last_seen[log.table_of_map[place] as usize].replace((place, id))
-            && log.maps[earlier].columns.len() != map.columns.len()
-            && filter.admits_table(&map.schema, &map.name)
-        {
-            if log.maps[earlier].columns.len() < map.columns.len() {
-                add(Hazard::ColumnAdded, id, 0);
+        while let Some(ddl) = statements.next_if(|ddl| ddl.transaction <= id) {
+            let altered = ddl.table_with_new_column().map(folded);
+            for name in ddl.tables().into_iter().map(folded) {
+                if let Some(&&place) = places.get(&name) {
+                    tables[place as usize].has_ddl = true;
+                    tables[place as usize].has_new_column |= altered.as_ref() == Some(&name);
+                }
             }
-            if is_whole && log.catalog.epoch(since) == log.catalog.epoch(id) {
-                add(Hazard::UnloggedDdl, id, 0);
+        }
+        let (place, map) = (changes.map as usize, &log.maps[changes.map as usize]);
+        let (columns, table) = (map.columns.len(), &mut tables[log.table_of_map[place] as usize]);
+        let since = std::mem::replace(table, Since { columns: Some(columns), ..Since::default() });
+        let before = since.columns.unwrap_or(columns);
+        let hazards = [
+            (is_shadow[place] && last_shadow.replace(id) != Some(id), Hazard::OnlineMigration),
+            (!is_shadow[place] && (since.has_new_column || before < columns), Hazard::ColumnAdded),
+            (is_whole && before != columns && !since.has_ddl, Hazard::UnloggedDdl),
+        ];
+        for (holds, hazard) in hazards {
+            if holds && filter.admits_table(&map.schema, &map.name) {
+                add(hazard, id);
             }
         }
     });
-    found
 }

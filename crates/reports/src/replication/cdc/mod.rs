@@ -117,12 +117,18 @@ pub async fn cdc(log: &Log, host: &impl Host, request: &CdcRequest) -> Result<Re
 
 fn answer(reader: CdcReader, CdcResult { lines, traffic, .. }: &CdcResult) -> String {
     let has = |effect| lines.iter().any(|line| line.effect == effect);
-    // The log does not show whether there were child rows, or equal ones.
+    // The log does not show whether there were child rows, equal rows, or rows in what is dropped.
     let is_sure = |line: &CdcLine| {
-        line.effect == HazardEffect::Skips && !matches!(line.code, Hazard::Cascade | Hazard::NoPrimaryKey)
+        line.effect == HazardEffect::Skips
+            && !matches!(line.code, Hazard::Cascade | Hazard::NoPrimaryKey | Hazard::Drop)
     };
     let would = if lines.iter().any(is_sure) { "would" } else { "may" };
     let verdict = match [HazardEffect::Stops, HazardEffect::Skips, HazardEffect::SendsUncommitted].map(has) {
+        [true, ..]
+            if !lines.iter().any(|it| it.effect == HazardEffect::Stops && it.checked_with.is_some()) =>
+        {
+            "is expected to stop in this log. If it went on, it".into()
+        }
         [true, ..] => "would stop in this log. If it went on, it".into(),
         [_, true, true] => {
             format!("{would} lose changes, and would send some that are not known to have committed. It")

@@ -88,7 +88,8 @@ fn of_debezium(hazard: Hazard) -> Option<Outcome> {
             "binlog.buffer.size makes it look ahead.",
         ),
         Hazard::Cascade => seen(Skips, NO_CASCADE_ROWS, OWN_DELETES),
-        Hazard::DropOrTruncate => seen(
+        Hazard::Drop => expected(Skips, "Its rows, if it had any, get no message.", "No setting helps."),
+        Hazard::Truncate => seen(
             Skips,
             "The table's topic gets no message, so its consumers keep the rows.",
             "With skipped.operations=none a TRUNCATE sends one message.",
@@ -135,7 +136,12 @@ fn of_vitess(hazard: Hazard) -> Option<Outcome> {
             "It passes over DDL, and fails at a column that the target lacks.",
             "--on-ddl EXEC runs the DDL on the target.",
         ),
-        Hazard::DropOrTruncate => seen(
+        Hazard::Drop => expected(
+            Skips,
+            "It passes over DDL, so the target keeps any rows.",
+            "--on-ddl EXEC runs the DDL on the target.",
+        ),
+        Hazard::Truncate => seen(
             Skips,
             "It passes over DDL, so the target keeps the rows.",
             "--on-ddl EXEC runs the DDL on the target.",
@@ -188,7 +194,7 @@ fn of_canal(hazard: Hazard) -> Option<Outcome> {
             "No setting helps.",
         ),
         Hazard::Cascade => expected(Skips, NO_CASCADE_ROWS, OWN_DELETES),
-        Hazard::DropOrTruncate => expected(
+        Hazard::Truncate | Hazard::Drop => expected(
             Surprises,
             "It passes the DDL on, with no rows.",
             "canal.instance.filter.query.ddl hides even that.",
