@@ -6,6 +6,9 @@ import { benchProgram, secondsOf } from "./native.ts";
 import { alternate, atLeast, seconds, table } from "./report.ts";
 import type { Section } from "./section.ts";
 
+/** A peer that takes longer, or needs more than 8 GB of Java heap, counts as failed. */
+const MOST_SECONDS = 40;
+
 /** Each counts a log's row changes, from its start as a process. */
 export const peers: Section = async ({ browser, runs, files }) => {
   const [go, [java, ...flags]] = [goProgram(), javaCommand()];
@@ -25,11 +28,11 @@ export const peers: Section = async ({ browser, runs, files }) => {
     const time = (peer: string, [program, ...args]: [string, ...string[]]) =>
       secondsOf(async () => {
         if (failed.has(peer)) return;
-        const { status, stdout, stderr } = await execute(program, [...args, path]);
+        const { status, stdout, stderr } = await execute(program, [...args, path], { timeout: 1000 * MOST_SECONDS });
         if (status === 0)
           return strictEqual(Number(stdout), rows, `${peer} and the page count different rows`);
         failed.add(peer);
-        console.error(`${peer} fails on ${name}: ${stderr.slice(0, 200)}`);
+        console.error(`${peer} fails on ${name}: ${status === null || status === 143 ? "too slow" : stderr.slice(0, 400)}`);
       });
     const contenders = Object.entries(commands).map(
       ([peer, command]) => [peer, () => time(peer, command)] as const,

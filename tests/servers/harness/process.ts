@@ -9,7 +9,7 @@ export interface Outcome {
   stderr: string;
 }
 
-export type ExecuteOptions = Pick<SpawnOptions, "cwd" | "env" | "uid" | "gid"> & {
+export type ExecuteOptions = Pick<SpawnOptions, "cwd" | "env" | "uid" | "gid" | "timeout"> & {
   input?: string | Uint8Array;
 };
 

@@ -39,7 +39,7 @@ impl Decrypting {
     /// Goes through `bytes`, which start at `base`, up to the event that holds `until`.
     fn walk(&mut self, base: u64, until: u64, decrypts: bool) {
         let (cipher, mut starts) = (&self.file.cipher, self.file.starts.borrow_mut());
-        let end = base + self.bytes.len() as u64;
+        let (end, mut after_run) = (base + self.bytes.len() as u64, false);
         loop {
             let (from, to) = (self.event.start.max(base), self.event.end.min(end));
             if decrypts && from < to {
@@ -53,8 +53,22 @@ impl Decrypting {
             if at > until || at < base || at + Header::BYTES as u64 > end {
                 return;
             }
-            self.event = cipher.event_at(at, &self.bytes[(at - base) as usize..]).unwrap_or(at + 1..at + 1);
-            if !self.event.is_empty() && starts.last().is_some_and(|last| at >= last + SPACING_BYTES) {
+            let wanted = (at - base) as usize..(until.min(end) - base) as usize;
+            // Within damage, an event is sought at every byte.
+            let follows_event = !self.event.is_empty() || after_run;
+            let run = if decrypts && follows_event {
+                cipher.decrypt_run(at, &mut self.bytes[wanted]) as u64
+            } else {
+                0
+            };
+            after_run = run > 0;
+            self.event = match run {
+                0 => cipher.event_at(at, &self.bytes[(at - base) as usize..]).unwrap_or(at + 1..at + 1),
+                _ => at + run..at + run,
+            };
+            if (after_run || !self.event.is_empty())
+                && starts.last().is_some_and(|last| at >= last + SPACING_BYTES)
+            {
                 starts.push(at);
             }
         }

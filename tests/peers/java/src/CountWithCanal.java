@@ -10,8 +10,8 @@ public class CountWithCanal {
 
   static void skipImage(RowsLogBuffer buffer, TableMapLogEvent table, BitSet present) {
     var columns = table.getColumnInfo();
-    for (int at = present.nextSetBit(0); at >= 0; at = present.nextSetBit(at + 1))
-      buffer.nextValue(null, at, columns[at].type, columns[at].meta, true);
+    for (int at = 0; at < columns.length; at++)
+      if (present.get(at)) buffer.nextValue(null, at, columns[at].type, columns[at].meta, true);
   }
 
   static long rowsOf(LogEvent event) throws Exception {

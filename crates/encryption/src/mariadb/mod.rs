@@ -1,5 +1,7 @@
 //! MariaDB encrypts each event after Start_encryption on its own. Only its length stays plain, and in its place.
 
+mod run;
+
 use std::ops::Range;
 
 use aes::cipher::consts::U16;
@@ -154,12 +156,18 @@ impl MariaDbCipher {
         if offset < input + 2 * block { start } else { input + ((offset - input) / block - 1) * block }
     }
 
+    #[inline]
+    fn iv_at(&self, offset: u64) -> Array<u8, U16> {
+        let mut iv = Array::default();
+        iv[..self.nonce.len()].copy_from_slice(&self.nonce);
+        iv[self.nonce.len()..].copy_from_slice(&(offset as u32).to_le_bytes());
+        iv
+    }
+
     /// Decrypts an event's bytes from its start, or from where [`restart_for`](Self::restart_for) says.
     pub fn decrypt(&self, event: &Range<u64>, from: u64, bytes: &mut [u8]) {
         let has_end = from + bytes.len() as u64 == event.end;
-        let mut iv = Array::default();
-        iv[..self.nonce.len()].copy_from_slice(&self.nonce);
-        iv[self.nonce.len()..].copy_from_slice(&(event.start as u32).to_le_bytes());
+        let iv = self.iv_at(event.start);
         let run = |skipped, bytes: &mut [u8]| match &self.aes {
             Aes::Bits128(aes) => decrypt_with(&**aes, self.mode, iv, skipped, bytes, has_end),
             Aes::Bits192(aes) => decrypt_with(&**aes, self.mode, iv, skipped, bytes, has_end),
