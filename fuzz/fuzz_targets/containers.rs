@@ -29,7 +29,8 @@ fn with_tar_checksums(input: &[u8]) -> Vec<u8> {
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let as_log = MemoryHost::new(with_tar_checksums(input)).with_chunk_bytes(input.len() % 1000 + 100);
     let as_log = ENCRYPTED.iter().fold(as_log, |host, it| host.with_role(FileRole::Keyring, "keys", it.1));
-    let as_keys = MemoryHost::new(&ENCRYPTED[input.len() % 2].0[..1000]).with_role(FileRole::Keyring, "keys", input);
+    let as_keys =
+        MemoryHost::new(&ENCRYPTED[input.len() % 2].0[..1000]).with_role(FileRole::Keyring, "keys", input);
     for host in [as_log, as_keys] {
         if let Ok(log) = pollster::block_on(open(&host, None, &|_| ())) {
             let exported = pollster::block_on(export(&log, &host, &ExportRequest::default()));

@@ -28,11 +28,15 @@ export const peers: Section = async ({ browser, runs, files }) => {
     const time = (peer: string, [program, ...args]: [string, ...string[]]) =>
       secondsOf(async () => {
         if (failed.has(peer)) return;
-        const { status, stdout, stderr } = await execute(program, [...args, path], { timeout: 1000 * MOST_SECONDS });
+        const { status, stdout, stderr } = await execute(program, [...args, path], {
+          timeout: 1000 * MOST_SECONDS,
+        });
         if (status === 0)
           return strictEqual(Number(stdout), rows, `${peer} and the page count different rows`);
         failed.add(peer);
-        console.error(`${peer} fails on ${name}: ${status === null || status === 143 ? "too slow" : stderr.slice(0, 400)}`);
+        console.error(
+          `${peer} fails on ${name}: ${status === null || status === 143 ? "too slow" : stderr.slice(0, 400)}`,
+        );
       });
     const contenders = Object.entries(commands).map(
       ([peer, command]) => [peer, () => time(peer, command)] as const,

@@ -1,6 +1,11 @@
 import com.taobao.tddl.dbsync.binlog.*;
 import com.taobao.tddl.dbsync.binlog.event.*;
+import java.io.BufferedInputStream;
+import java.io.FileInputStream;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
 import java.util.BitSet;
 
 /** Counts a log's row changes with canal's decoder, which finds a row's end only by reading its values. */
@@ -32,10 +37,14 @@ public class CountWithCanal {
   public static void main(String[] args) throws Exception {
     long rows = 0;
     context.setLogPosition(new LogPosition("log"));
-    try (var input = new FileLogFetcher(1 << 16)) {
-      input.open(args[0]);
-      while (input.fetch())
-        for (LogEvent event; (event = decoder.decode(input, context)) != null; ) rows += rowsOf(event);
+    // Each event gets a buffer of its own, as from a server.
+    try (var input = new BufferedInputStream(new FileInputStream(args[0]), 1 << 16)) {
+      input.skipNBytes(4);
+      for (byte[] header; (header = input.readNBytes(19)).length > 0; ) {
+        var event = Arrays.copyOf(header, ByteBuffer.wrap(header).order(ByteOrder.LITTLE_ENDIAN).getInt(9));
+        input.readNBytes(event, header.length, event.length - header.length);
+        rows += rowsOf(decoder.decode(new LogBuffer(event, 0, event.length), context));
+      }
     }
     System.out.println(rows);
   }
