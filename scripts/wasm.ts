@@ -15,11 +15,13 @@ export const WASM_FILES = MODULES.map(({ name }) => `${name}_bg.wasm`);
 
 /** What does not run for each event or row is built for size, so that the page loads sooner. */
 const OPT_LEVELS = {
-  s: ["binlogscope-reports", "binlogscope-rows", "binlogscope-simulate", "binlogscope-sql", "parquet"],
+  s: ["binlogscope-log", "binlogscope-simulate", "binlogscope-sql", "parquet"],
   z: [
     "binlogscope-export",
     "binlogscope-wasm",
     "binlogscope-engine",
+    "binlogscope-reports",
+    "binlogscope-rows",
     "binlogscope-schema",
     "binlogscope-text",
     "encoding_rs",
