@@ -9,6 +9,7 @@ import {
   resolveKeys,
   type Schema,
   type Source,
+  type SourceHandle,
 } from "./sources.ts";
 import { coreCount } from "./thread.ts";
 
@@ -65,7 +66,10 @@ function connect(assets: Assets): Connection {
  * this rejects only if nothing can be read. With no files it gives an empty log, on which the reorder buffer's
  * scenario and traces can run.
  */
-export async function open(sources: OneOrMany<Source>, options: OpenOptions = {}): Promise<Log> {
+export async function open(
+  sources: OneOrMany<Source | SourceHandle>,
+  options: OpenOptions = {},
+): Promise<Log> {
   checkOpenOptions(options);
   const { signal, onProgress, workers, schema = [], schemaTime } = options;
   const given = await Promise.all([

@@ -11,8 +11,10 @@ export interface SourceHandle {
   readonly name: string;
 }
 
-/** A File or Blob, bytes, a handle, or in Node the path of a file or folder. */
-export type Source = Blob | ArrayBuffer | Uint8Array | SourceHandle | string;
+/** A File or Blob, bytes, or in Node the path of a file or folder. */
+export type Source = Blob | ArrayBuffer | Uint8Array | string;
+
+type SourceOrHandle = Source | SourceHandle;
 
 /** A dump's bytes, or its text. */
 export type Schema = Blob | ArrayBuffer | Uint8Array | string;
@@ -33,13 +35,13 @@ const SOURCE_KINDS = [
 const MOST_TRIES = 200;
 const isSource = (given: unknown) => ArrayBuffer.isView(given) || SOURCE_KINDS.includes(kindOf(given));
 
-function listOf(given: unknown, name: string, expected: string): Source[] {
+function listOf(given: unknown, name: string, expected: string): SourceOrHandle[] {
   const all =
     isSource(given) || !(Symbol.iterator in Object(given)) ? [given] : [...(given as Iterable<unknown>)];
-  return all.map((one) => (isSource(one) ? (one as Source) : refuse(name, one, expected)));
+  return all.map((one) => (isSource(one) ? (one as SourceOrHandle) : refuse(name, one, expected)));
 }
 
-function blobOf(source: Source): Blob {
+function blobOf(source: SourceOrHandle): Blob {
   if (kindOf(source).endsWith("Handle")) refuse("this file", source, "a File");
   return source instanceof Blob ? source : new Blob([source as BlobPart]);
 }
@@ -85,7 +87,7 @@ export async function sibling({ path, folder }: FileHandle, name?: string): Prom
   return find().catch(() => undefined);
 }
 
-async function filesOf(source: Source, at: number): Promise<FileHandle[]> {
+async function filesOf(source: SourceOrHandle, at: number): Promise<FileHandle[]> {
   if (kindOf(source).endsWith("Handle")) {
     return filesIn(source as FileSystemFileHandle).catch((thrown: unknown) => {
       throw new BinlogError(readFailure(thrown));
@@ -104,7 +106,7 @@ async function filesOf(source: Source, at: number): Promise<FileHandle[]> {
   return [{ name, bytes: blob.size, incidental: Boolean(blob.webkitRelativePath), blob }];
 }
 
-export async function resolveFiles(sources: OneOrMany<Source>): Promise<FileHandle[]> {
+export async function resolveFiles(sources: OneOrMany<SourceOrHandle>): Promise<FileHandle[]> {
   return (await Promise.all(listOf(sources, "a file", A_FILE).map(filesOf))).flat();
 }
 
@@ -149,7 +151,7 @@ export async function resolveDumps(schema: OneOrMany<Schema>): Promise<FileHandl
 }
 
 export async function resolveKeys(
-  keyring: OneOrMany<Source> = [],
+  keyring: OneOrMany<SourceOrHandle> = [],
   passphrase?: string | Uint8Array | Blob,
 ): Promise<FileHandle[]> {
   const keys = (await resolveFiles(keyring)).map((file): FileHandle => ({

@@ -42,7 +42,10 @@ fn a_pipe_is_answered_before_it_is_closed() {
 
 #[test]
 fn a_temporary_folder_that_takes_nothing_is_not_blamed_on_the_input() {
-    let output = shell(r#"cat mysql84-concurrent.binlog | TMPDIR=/nonexistent "$0" workload -"#);
+    // A short input stays in memory.
+    let output = shell(
+        r#"head -c 30000000 /dev/zero | cat mysql84-concurrent.binlog - | TMPDIR=/nonexistent "$0" workload -"#,
+    );
     let message = String::from_utf8(output.stderr).unwrap();
     assert!(message.contains("temporary") && !message.contains("cannot be read"), "{message}");
 }

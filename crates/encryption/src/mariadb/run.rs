@@ -4,7 +4,7 @@ use aes::cipher::consts::U16;
 use aes::cipher::{Array, BlockCipherDecrypt, BlockCipherEncrypt};
 use binlogscope_decode::Header;
 
-use super::{Aes, BLOCK_BYTES, LENGTH_FIELD, MariaDbCipher, Mode, TIME_FIELD, length_of};
+use super::cipher::{Aes, BLOCK_BYTES, LENGTH_FIELD, MariaDbCipher, Mode, TIME_FIELD, length_of};
 
 /// Small enough to stay in the processor's cache.
 const RUN_BYTES: usize = 16 << 10;

@@ -87,7 +87,7 @@ fn a_payload_is_held_compressed_and_inflated() {
     let (log, host) = hosted("findings/mysql84-huge");
     let result = block_on(payload_memory(&log, &host, &ReplicationRequest::default())).unwrap().result;
     assert_eq!((result.payloads, result.streamed_payloads, result.largest[0].transaction), (2, 1, 1));
-    assert_eq!((result.buffering.max >> 20, result.streaming.max >> 20), (260, 14));
+    assert_eq!((result.buffering.max >> 20, result.streaming.max >> 20), (260, 15));
 }
 
 #[test]

@@ -3,11 +3,12 @@
 mod debezium_sizes;
 mod hazards;
 mod outcomes;
+mod request;
 mod traffic;
 
-use binlogscope_log::{Filter, Host, Log, Request};
+use binlogscope_log::{Host, Log};
 use binlogscope_text::{Labelled, Result, counted, format_bytes};
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 use ts_rs::TS;
 
 use super::model::ReplicationReport;
@@ -15,34 +16,8 @@ use super::steps;
 pub use hazards::Hazard;
 pub use outcomes::HazardEffect;
 use outcomes::outcome;
+pub use request::{CdcReader, CdcRequest};
 pub use traffic::{Traffic, TrafficTask};
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
-#[serde(rename_all = "camelCase")]
-pub enum CdcReader {
-    #[default]
-    Debezium,
-    Vitess,
-    Canal,
-}
-
-impl Labelled for CdcReader {
-    const LABELS: &[(Self, &str)] =
-        &[(Self::Debezium, "Debezium"), (Self::Vitess, "Vitess"), (Self::Canal, "canal")];
-}
-
-#[derive(Clone, Debug, Default, Deserialize, TS)]
-#[serde(default)]
-pub struct CdcRequest {
-    pub filter: Filter,
-    pub reader: CdcReader,
-}
-
-impl Request for CdcRequest {
-    fn filter(&self) -> Option<&Filter> {
-        Some(&self.filter)
-    }
-}
 
 /// Something in the log, and what the reader does with it.
 #[derive(Clone, Debug, Serialize, TS)]

@@ -4,7 +4,8 @@ use binlogscope_text::Labelled;
 use serde::Serialize;
 use ts_rs::TS;
 
-use super::{CdcReader, Hazard};
+use super::hazards::Hazard;
+use super::request::CdcReader;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, TS)]
 #[serde(rename_all = "camelCase")]

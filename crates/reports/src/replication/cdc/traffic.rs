@@ -12,8 +12,8 @@ use ts_rs::TS;
 
 use super::super::row_sizes::{SAMPLED_ROWS, TableCosts};
 use super::debezium_sizes::DebeziumSizes;
-use super::hazards::Found;
-use super::{CdcReader, CdcRequest, Hazard};
+use super::hazards::{Found, Hazard};
+use super::request::{CdcReader, CdcRequest};
 
 /// Kafka's default `max.request.size`.
 const LARGEST_MESSAGE_BYTES: u64 = 1 << 20;
