@@ -11,5 +11,5 @@ mod passphrase;
 
 pub use key_file::{MAX_KEY_FILE_BYTES, is_key_file};
 pub use keyring::Keyring;
-pub use mariadb::MariaDbCipher;
+pub use mariadb::{MariaDbCipher, decrypt_batch};
 pub use mysql::MySqlCipher;

@@ -3,4 +3,5 @@
 mod batch;
 mod cipher;
 
+pub use batch::decrypt_batch;
 pub use cipher::MariaDbCipher;

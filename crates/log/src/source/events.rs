@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use binlogscope_decode::Header;
-use binlogscope_encryption::MariaDbCipher;
+use binlogscope_encryption::{MariaDbCipher, decrypt_batch};
 use binlogscope_text::Result;
 
 use super::layer::Beneath;
@@ -57,7 +57,7 @@ impl Decrypting {
             // Within damage, an event is sought at every byte.
             let follows_event = !self.event.is_empty() || after_run;
             let run = if decrypts && follows_event {
-                cipher.decrypt_run(at, &mut self.bytes[wanted]) as u64
+                decrypt_batch(cipher, at, &mut self.bytes[wanted]) as u64
             } else {
                 0
             };
