@@ -12,11 +12,15 @@ import { benchProgram, timeProgram } from "./native.ts";
 import { alternate, atMost, figure, median, MIB, seconds, table } from "./report.ts";
 import type { Section } from "./section.ts";
 
+const ENCRYPTING = ["mysql80", "mariadb", "mariadb-ctr"] as const;
+
 /** oltp on a server that encrypts, its key file, and the plain copy that the server sends. */
-async function encryptedOltp(name: "mysql80" | "mariadb"): Promise<[string, string, string]> {
+async function encryptedOltp(name: (typeof ENCRYPTING)[number]): Promise<[string, string, string]> {
   const path = (ending: string) => join(BENCH_DIR, `oltp-${name}.${ending}`);
+  const kind = name === "mysql80" ? name : "mariadb";
+  const mode = name === "mariadb-ctr" ? ["--file-key-management-encryption-algorithm=AES_CTR"] : [];
   if (!existsSync(path("plain"))) {
-    await withMySql(name, encryptionOptions(name, path("keyring")), async (server) => {
+    await withMySql(kind, [...encryptionOptions(kind, path("keyring")), ...mode], async (server) => {
       await server.sql("CREATE DATABASE shop");
       await server.record(path("encrypted"), await oltp(server));
       run("mv", [await server.rawCopy((await server.logs()).at(-2) ?? ""), path("plain")]);
@@ -27,7 +31,7 @@ async function encryptedOltp(name: "mysql80" | "mariadb"): Promise<[string, stri
 
 export const encrypted: Section = async ({ browser, runs }) => {
   const row = table("Opening oltp", "Encrypted", "Plain", "Result");
-  for (const name of ["mysql80", "mariadb"] as const) {
+  for (const name of ENCRYPTING) {
     const [log, keys, plain] = await encryptedOltp(name);
     const times = await alternate(runs, {
       native: () => timeProgram(commandPath(), "summary", log, "--keyring", keys),

@@ -42,6 +42,20 @@ test("a followed log gives each transaction once, across a half-written one and 
   await Promise.all([log.close(), whole.close()]);
 });
 
+test("a followed log tells of a new file that has no transaction yet", async () => {
+  const [source, own] = [fixturePath("sets/mysql84-xa"), mkdtempSync(join(folder, "rotated-"))];
+  const whole = await open(source);
+  const { id, offset } = (await collect(whole.transactions())).find(({ file }) => file === "binlog.000002");
+  copyFileSync(join(source, "binlog.000001"), join(own, "binlog.000001"));
+  const log = await open(own);
+  const gains = log.follow({ intervalMillis: 1 });
+  await gains.next();
+  writeFileSync(join(own, "binlog.000002"), readFileSync(join(source, "binlog.000002")).subarray(0, offset));
+  expect((await gains.next()).value).toEqual({ fromTransaction: id, transactions: 0 });
+  expect((await log.summary()).files).toHaveLength(2);
+  await Promise.all([log.close(), whole.close()]);
+});
+
 test("a file that is replaced after opening is noticed", async () => {
   const [path, other] = [join(folder, "replaced"), join(folder, "other")];
   copyFileSync(fixturePath("mysql84-boundaries.binlog"), path);
@@ -79,6 +93,19 @@ test("an encrypted log opens with its key file and passphrase", async () => {
   );
   await log.close();
 });
+
+test.each(["mysql80-plugin", "mysql96-component-zstd", "mariadb-cbc", "mariadb118-ctr"])(
+  "%s: the runtime's AES gives what the server logged",
+  async (name) => {
+    const path = (ending) => fixturePath(`encrypted/${name}.${ending}`);
+    const log = await open(path("binlog"), { keyring: path("keyring") });
+    const places = (transactions) => transactions.map(({ gtid, offset, rows }) => [gtid, offset, rows]);
+    expect(places(await collect(log.transactions()))).toEqual(
+      places(serverAnswers(`encrypted/${name}`).transactions),
+    );
+    await log.close();
+  },
+);
 
 test("a dump of another database is told apart, and can be mapped", async () => {
   const dump = readFileSync(fixturePath("mariadb-values-dump.schema.sql"), "utf8");

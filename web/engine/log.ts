@@ -417,7 +417,7 @@ export class Log {
 
   /**
    * Gives the transactions that the log has, and then each stretch that it gains, also in the files that its server
-   * goes on with. It needs paths or handles. The log grows only while no other call runs, so none is cancelled.
+   * goes on with; a new file may bring an empty one. It needs paths or handles. The log grows only while no other call runs, so none is cancelled.
    */
   async *follow(options: FollowOptions = {}): AsyncGenerator<Gain, void, undefined> {
     checkOptions(options, ["signal", "intervalMillis"]);
@@ -428,7 +428,7 @@ export class Log {
       throw new BinlogError(
         failure("badRequest", "a File or bytes cannot grow", "Open a path or a handle, or call extend."),
       );
-    let known = (await this.list({ count: 0 })).total;
+    let [known, knownFiles] = [(await this.list({ count: 0 })).total, this.#files.length];
     yield { fromTransaction: 0, transactions: known };
     for (let spent = 0; ;) {
       // A transaction that is still being written is read again each time.
@@ -437,15 +437,16 @@ export class Log {
       const files = await grown(this.#files);
       if (!this.#connection.isIdle) continue;
       const started = performance.now();
-      const { fromTransaction, transactions } = await this.#extend(files, {}).catch((error: unknown) => {
+      const gain = await this.#extend(files, {}).catch((error: unknown) => {
         // The file has only just been made.
-        if (error instanceof BinlogError && error.code === "truncated")
-          return { fromTransaction: known, transactions: 0 };
-        throw error;
+        if (!(error instanceof BinlogError && error.code === "truncated")) throw error;
       });
-      const growth = { fromTransaction: known, transactions: fromTransaction + transactions - known };
-      [known, spent] = [fromTransaction + transactions, transactions > 0 ? 0 : performance.now() - started];
-      if (growth.transactions > 0) yield growth;
+      spent = gain?.transactions ? 0 : performance.now() - started;
+      if (!gain) continue;
+      const total = gain.fromTransaction + gain.transactions;
+      if (total > known || files.length > knownFiles)
+        yield { fromTransaction: known, transactions: total - known };
+      [known, knownFiles] = [total, files.length];
     }
   }
 

@@ -1,12 +1,10 @@
 //! MySQL puts a header before a whole ordinary log, and encrypts that as one stream.
 
-use aes::Aes256;
-use aes::cipher::block_padding::NoPadding;
-use aes::cipher::{BlockModeDecrypt, InnerIvInit, KeyInit, KeyIvInit, StreamCipher, StreamCipherSeek};
 use binlogscope_decode::{ErrorKind, MAGIC};
 use binlogscope_text::{Error, Result};
 use sha2::{Digest, Sha512};
 
+use crate::key::{BLOCK_BYTES, Block, Ciphertext, Key, Mode, counter_after};
 use crate::keyring::Keyring;
 
 const ENCRYPTED_MAGIC: &[u8] = b"\xFDbin";
@@ -18,9 +16,9 @@ const PASSWORD_TAG: u8 = 2;
 const IV_TAG: u8 = 3;
 
 pub struct MySqlCipher {
-    aes: Aes256,
+    key: Key,
     /// The nonce, and then zeros for the block's number.
-    first_counter: [u8; 16],
+    first_counter: Block,
 }
 
 /// The master key's id, the file's password under that key, and the IV of the password.
@@ -58,26 +56,22 @@ impl MySqlCipher {
             fields(header).ok_or_else(|| fault(ErrorKind::BadHeader, "the encryption header is damaged"))?;
         let open = |master_key: &[u8]| {
             let mut password = password.to_vec();
-            cbc::Decryptor::<Aes256>::new_from_slices(master_key, iv)
-                .ok()?
-                .decrypt_padded::<NoPadding>(&mut password)
-                .ok()?;
+            Key::new(master_key)?.decrypt(Mode::Cbc, iv.try_into().ok()?, 0, &mut password);
             let hash = Sha512::digest(&password);
-            let first_counter = [&hash[32..40], &[0; 8]].concat().try_into().ok()?;
-            let cipher = Self { aes: Aes256::new_from_slice(&hash[..32]).ok()?, first_counter };
-            let mut plain = Vec::new();
-            cipher.decrypt(0, magic, &mut plain);
+            let first_counter = [&hash[32..40], &[0; 8]].concat()[..].try_into().ok()?;
+            let (cipher, mut plain) = (Self { key: Key::new(&hash[..32])?, first_counter }, magic.to_vec());
+            cipher.ciphertext(0, &mut plain).decrypt();
             (plain == MAGIC).then_some(cipher)
         };
         keyring.try_keys(&String::from_utf8_lossy(id), "MySQL", open).map(Some).map_err(|error| error.at(0))
     }
 
-    /// Replaces `plain` with the log's bytes from `position` on.
-    pub fn decrypt(&self, position: u64, encrypted: &[u8], plain: &mut Vec<u8>) {
-        let mut stream =
-            ctr::Ctr64BE::from_core(ctr::CtrCore::inner_iv_init(&self.aes, &self.first_counter.into()));
-        stream.seek(position);
-        plain.resize(encrypted.len(), 0);
-        stream.apply_keystream_b2b(encrypted, plain);
+    /// For the log's bytes from `position` on. It decrypts those before the start of a block, and gives the rest.
+    pub fn ciphertext<'a>(&'a self, position: u64, bytes: &'a mut [u8]) -> Ciphertext<'a> {
+        let block = position.div_ceil(BLOCK_BYTES as u64);
+        let (head, bytes) =
+            bytes.split_at_mut(bytes.len().min((block * BLOCK_BYTES as u64 - position) as usize));
+        self.key.decrypt(Mode::Ctr, &self.first_counter, position, head);
+        Ciphertext { key: &self.key, mode: Mode::Ctr, iv: counter_after(&self.first_counter, block).0, bytes }
     }
 }

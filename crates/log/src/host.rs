@@ -1,5 +1,6 @@
 //! What the engine needs from the program around it. The engine itself does no I/O and starts no threads.
 
+use binlogscope_encryption::Ciphertext;
 use binlogscope_text::Result;
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
@@ -49,6 +50,11 @@ pub trait Host {
     /// Says that a file is an archive, so that any part of it may be read again, even if it is a pipe.
     fn keep(&self, _file: usize) -> Result<()> {
         Ok(())
+    }
+
+    /// A host may have faster AES than the engine.
+    async fn decrypt(&self, text: Ciphertext<'_>) {
+        text.decrypt();
     }
 
     fn cores(&self) -> usize;

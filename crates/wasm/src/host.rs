@@ -3,6 +3,7 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
+use binlogscope_encryption::{Ciphertext, Mode};
 use binlogscope_log::{Clock, Host, Job, Log, Output, Pool, SourceFile, Task, WorkerPlan};
 use binlogscope_reports::preview::Preview;
 use binlogscope_text::Result;
@@ -25,6 +26,8 @@ extern "C" {
     fn workers(this: &JsHost) -> Option<usize>;
     #[wasm_bindgen(method)]
     fn read(this: &JsHost, file: usize, offset: f64, length: usize) -> Promise;
+    #[wasm_bindgen(method)]
+    fn decrypt(this: &JsHost, key: &[u8], is_cbc: bool, iv: &[u8], bytes: &[u8]) -> Promise;
     #[wasm_bindgen(method)]
     fn pool(this: &JsHost, task: &str, plan: &[u8], count: usize, outputs_ahead: usize) -> HelperPool;
     /// Returns a promise only when it is time to let other calls run.
@@ -104,6 +107,19 @@ impl Host for WorkerHost {
         copy_in(&array, buffer);
         self.last_read.replace(Some((array, buffer.as_ptr())));
         Ok(())
+    }
+
+    async fn decrypt(&self, text: Ciphertext<'_>) {
+        /// Fewer are decrypted here sooner than the browser answers.
+        const FROM_BYTES: usize = 4 << 10;
+        if text.bytes.len() >= FROM_BYTES {
+            let asked = self.js.decrypt(text.key.bytes(), text.mode == Mode::Cbc, &text.iv, text.bytes);
+            if let Ok(plain) = JsFuture::from(asked).await {
+                let plain = Uint8Array::new(&plain);
+                return plain.copy_to(&mut text.bytes[..plain.length() as usize]);
+            }
+        }
+        text.decrypt();
     }
 
     fn cores(&self) -> usize {

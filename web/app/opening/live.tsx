@@ -6,11 +6,10 @@ import { outcome, refresh } from "./state";
 const INTERVAL_MILLIS = 1000;
 
 async function follow(opened: Opened, signal: AbortSignal): Promise<void> {
-  let known = opened.whole.transactions;
-  for await (const growth of opened.log.follow({ signal, intervalMillis: INTERVAL_MILLIS })) {
-    const total = growth.fromTransaction + growth.transactions;
-    if (total > known) await refresh(opened);
-    known = total;
+  let isFirst = true;
+  for await (const { transactions } of opened.log.follow({ signal, intervalMillis: INTERVAL_MILLIS })) {
+    if (!isFirst || transactions > opened.whole.transactions) await refresh(opened);
+    isFirst = false;
   }
 }
 

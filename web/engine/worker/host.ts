@@ -4,6 +4,7 @@ import { failure, isFailure, readFailure } from "../error.ts";
 import type { Bytes, CallMessage, FileHandle, FromEngine, Port } from "../messages.ts";
 import { Queue } from "../queue.ts";
 import type { Failure, Preview } from "../generated/types.ts";
+import { Aes } from "./aes.ts";
 import { ParquetOutput } from "./parquet.ts";
 import type { HelperPool, Helpers } from "./pool.ts";
 import { BlobReader, PathReader, type Reader } from "./readers.ts";
@@ -31,6 +32,7 @@ export class Host {
   readonly arrivals = new Queue<Bytes | Failure>();
   private readonly credits = new Queue<null>();
   private reader: { file: number; reader: Reader } | undefined;
+  private readonly aes = new Aes();
   private readonly spilled = new Spill();
   private readonly parquet: ParquetOutput | undefined;
   private cancelled = false;
@@ -102,6 +104,10 @@ export class Host {
       return bytes;
     };
     return { read, close: () => Promise.resolve() };
+  }
+
+  decrypt(secret: Bytes, isCbc: boolean, iv: Bytes, bytes: Bytes): Promise<ArrayBuffer> {
+    return this.aes.decrypt(secret, isCbc, iv, bytes);
   }
 
   pool(task: string, plan: Uint8Array, count: number, outputsAhead: number): HelperPool {

@@ -16,6 +16,9 @@ const STREAM_FROM_BYTES = 256 << 10;
 /** A browser may load all of a stream's Blob at once, so no stream is longer. */
 const STREAM_BYTES = 32 << 20;
 
+/** A read may go back this far and keep its stream, as those of MariaDB's encrypted events do. */
+const OVERLAP_BYTES = 128;
+
 /** Some versions of WebKit cannot read into a given buffer, and load a Blob as soon as its stream is made. */
 function streamsIntoBuffers(): boolean {
   try {
@@ -31,6 +34,8 @@ export class BlobReader implements Reader {
   private readonly canStream = streamsIntoBuffers();
   private offset = 0;
   private end = 0;
+  /** The bytes just before `offset`. */
+  private behind = new Uint8Array();
   private last: Bytes | undefined;
 
   constructor(
@@ -39,7 +44,10 @@ export class BlobReader implements Reader {
   ) {}
 
   async read(offset: number, length: number): Promise<Bytes> {
-    if (offset !== this.offset || offset + length > this.end) await this.close();
+    const back = this.offset - offset;
+    const goesOn = back >= 0 && back <= Math.min(this.behind.length, length) && offset + length <= this.end;
+    if (!goesOn) await this.close();
+    const again = this.behind.subarray(this.stream ? this.behind.length - back : Infinity);
     if (length >= STREAM_FROM_BYTES && this.canStream && !this.stream) {
       this.end = offset + Math.max(length, STREAM_BYTES);
       this.stream = this.blob.slice(offset, this.end).stream().getReader({ mode: "byob" });
@@ -47,7 +55,8 @@ export class BlobReader implements Reader {
     if (!this.stream) return readSlice(this.blob, offset, length);
 
     let { buffer } = this.buffers.take(length, this.last);
-    let filled = 0;
+    new Uint8Array(buffer).set(again);
+    let filled = again.length;
     while (filled < length) {
       const room = new Uint8Array(buffer, filled, length - filled);
       const { value, done } = await this.stream.read(room, { min: room.length });
@@ -57,7 +66,9 @@ export class BlobReader implements Reader {
       if (done) break;
     }
     this.offset = offset + filled;
-    return (this.last = new Uint8Array(buffer, 0, filled));
+    this.last = new Uint8Array(buffer, 0, filled);
+    this.behind = this.last.slice(-OVERLAP_BYTES);
+    return this.last;
   }
 
   async close(): Promise<void> {

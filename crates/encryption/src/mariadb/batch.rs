@@ -1,88 +1,106 @@
-//! Decrypts many small events at once. AES works on several blocks side by side, which one event seldom fills.
+//! Decrypts many events at once. AES works on several blocks side by side, which one event seldom fills, and a
+//! host's AES has a cost for each call.
 
-use aes::cipher::consts::U16;
-use aes::cipher::{Array, BlockCipherDecrypt, BlockCipherEncrypt};
 use binlogscope_decode::Header;
 
-use super::cipher::{Aes, BLOCK_BYTES, LENGTH_FIELD, MariaDbCipher, Mode, TIME_FIELD, length_of};
+use super::cipher::{MariaDbCipher, TIME_FIELD, length_of, swap_time};
+use crate::key::{BLOCK_BYTES, Block, Ciphertext, Mode, counter_after, xor};
 
 /// Small enough to stay in the processor's cache.
-const BATCH_BYTES: usize = 16 << 10;
+const MOST_BYTES: usize = 96 << 10;
+/// Damage wastes the rest of its batch, so the next batches start at this size and double.
+const BYTES_AFTER_DAMAGE: usize = 1 << 10;
 
-type Block = Array<u8, U16>;
+/// In the first block of the cipher's input.
+const END_POSITION: std::ops::Range<usize> = 9..13;
+const PADDING: [u8; BLOCK_BYTES] = [BLOCK_BYTES as u8; BLOCK_BYTES];
 
-fn transform<C>(aes: &C, to_decrypt: &mut [Block], to_encrypt: &mut [Block])
-where
-    C: BlockCipherEncrypt<BlockSize = U16> + BlockCipherDecrypt,
-{
-    aes.decrypt_blocks(to_decrypt);
-    aes.encrypt_blocks(to_encrypt);
+pub struct EventBatch {
+    most_bytes: usize,
+    lengths: Vec<usize>,
+    /// In CBC, each event's IV and then its whole blocks. Decrypted as one text, only the IVs come out wrong.
+    chain: Vec<Block>,
+    /// What is XORed in: in CBC to the bytes after each event's whole blocks, in CTR to every block.
+    masks: Vec<Block>,
 }
 
-/// The length is stored plain, and the time is encrypted in its place.
-fn swap_time(event: &mut [u8]) {
-    let (time, rest) = event.split_at_mut(TIME_FIELD.end);
-    time.swap_with_slice(&mut rest[LENGTH_FIELD.start - TIME_FIELD.end..LENGTH_FIELD.end - TIME_FIELD.end]);
-}
-
-fn xor(bytes: &mut [u8], mask: &[u8]) {
-    bytes.iter_mut().zip(mask).for_each(|(byte, mask)| *byte ^= mask);
-}
-
-/// Decrypts some of the whole events that `bytes` starts with, up to any that is damaged. Gives their length.
-pub fn decrypt_batch(cipher: &MariaDbCipher, offset: u64, bytes: &mut [u8]) -> usize {
-    if length_of(bytes).is_none_or(|length| length > BATCH_BYTES) {
-        return 0;
+impl Default for EventBatch {
+    fn default() -> Self {
+        Self { most_bytes: MOST_BYTES, lengths: Vec::new(), chain: Vec::new(), masks: Vec::new() }
     }
-    let mut plain = bytes[..bytes.len().min(BATCH_BYTES)].to_vec();
-    let (mut events, mut end) = (Vec::new(), 0);
-    let (mut blocks, mut masks) =
-        (Vec::<Block>::with_capacity(BATCH_BYTES / BLOCK_BYTES), Vec::<Block>::new());
-    while let Some(event) = length_of(&plain[end..]).and_then(|length| plain[end..].get_mut(..length)) {
-        swap_time(event);
-        let (input, iv) = (&event[TIME_FIELD.end..], cipher.iv_at(offset + end as u64));
-        match cipher.mode {
-            Mode::Cbc => {
-                blocks.extend_from_slice(Array::slice_as_chunks(input).0);
+}
+
+impl EventBatch {
+    /// Takes the whole events that `bytes` starts with. [`finish`](Self::finish) must follow, on the same bytes,
+    /// once what this gives has been decrypted.
+    pub fn gather<'a>(
+        &'a mut self,
+        cipher: &'a MariaDbCipher,
+        offset: u64,
+        bytes: &mut [u8],
+    ) -> Ciphertext<'a> {
+        let Self { most_bytes, lengths, chain, masks } = self;
+        lengths.clear();
+        chain.clear();
+        masks.clear();
+        let (mut at, end) = (0, bytes.len().min(*most_bytes));
+        while let Some(event) = length_of(&bytes[at..end])
+            .filter(|&length| length > Header::BYTES)
+            .and_then(|length| bytes[at..end].get_mut(..length))
+        {
+            swap_time(event);
+            let (input, iv) = (&event[TIME_FIELD.end..], cipher.iv_at(offset + at as u64));
+            if cipher.mode == Mode::Cbc {
+                chain.push(iv);
+                chain.extend_from_slice(Block::slice_as_chunks(input).0);
                 masks.push(iv);
+            } else {
+                masks.extend(
+                    (0..input.len().div_ceil(BLOCK_BYTES)).map(|step| counter_after(&iv, step as u64)),
+                );
             }
-            Mode::Ctr => {
-                let counter = |step| u128::from_be_bytes(iv.0).wrapping_add(step as u128).to_be_bytes();
-                masks.extend((0..input.len().div_ceil(BLOCK_BYTES)).map(counter).map(Array));
-            }
+            lengths.push(event.len());
+            at += event.len();
         }
-        events.push(end..end + event.len());
-        end += event.len();
-    }
-    match &cipher.aes {
-        Aes::Bits128(aes) => transform(&**aes, &mut blocks, &mut masks),
-        Aes::Bits192(aes) => transform(&**aes, &mut blocks, &mut masks),
-        Aes::Bits256(aes) => transform(&**aes, &mut blocks, &mut masks),
+        let needs_padding = !chain.is_empty();
+        masks.extend(needs_padding.then_some(Block::from(PADDING)));
+        cipher.key.encrypt_blocks(masks);
+        if let Some(&padding) = masks.last().filter(|_| needs_padding) {
+            chain.extend([Block::default(), padding]);
+        }
+        let bytes = Block::slice_as_flattened_mut(chain);
+        Ciphertext { key: &cipher.key, mode: Mode::Cbc, iv: [0; BLOCK_BYTES], bytes }
     }
 
-    let (mut blocks, mut masks, mut done) = (blocks.iter(), masks.iter(), 0);
-    for place in events {
-        let (event, end) = (&mut plain[place.clone()], offset + place.end as u64);
-        let mut rest = &mut event[TIME_FIELD.end..];
-        if let Mode::Cbc = cipher.mode {
-            let (whole, mut before);
-            ((whole, rest), before) =
-                (Block::slice_as_chunks_mut(rest), cipher.iv_at(offset + place.start as u64));
-            for (block, decrypted) in whole.iter_mut().zip(&mut blocks) {
-                let stored = std::mem::replace(block, *decrypted);
-                xor(block, &before);
-                before = stored;
+    /// Makes the events plain up to any that is damaged, and gives their length.
+    pub fn finish(&mut self, cipher: &MariaDbCipher, offset: u64, bytes: &mut [u8]) -> usize {
+        let (mut chain, mut masks) = (&self.chain[..], &self.masks[..]);
+        let (mut at, mut done) = (0, 0);
+        for &length in &self.lengths {
+            let event = &mut bytes[at..at + length];
+            let (input, follows_sound) = (&mut event[TIME_FIELD.end..], at == done);
+            at += length;
+            let (whole, masked) = match cipher.mode {
+                Mode::Cbc => (input.len() / BLOCK_BYTES, 1),
+                Mode::Ctr => (0, input.len().div_ceil(BLOCK_BYTES)),
+            };
+            let plain = Block::slice_as_flattened(chain.split_off(..=whole).map_or(&[], |it| &it[1..]));
+            let mask = Block::slice_as_flattened(masks.split_off(..masked).unwrap_or_default());
+
+            let mut end_position = ((offset + at as u64) as u32).to_le_bytes();
+            if plain.is_empty() {
+                xor(&mut end_position, &mask[END_POSITION]);
             }
-            xor(rest, masks.next().map_or(&[], |mask| mask));
-        } else {
-            rest.chunks_mut(BLOCK_BYTES).zip(&mut masks).for_each(|(block, mask)| xor(block, mask));
+            let found = if plain.is_empty() { &input[END_POSITION] } else { &plain[END_POSITION] };
+            if follows_sound && (cipher.is_relay || *found == end_position) {
+                let (blocks, rest) = input.split_at_mut(plain.len());
+                blocks.copy_from_slice(plain);
+                xor(rest, mask);
+                done = at;
+            }
+            swap_time(event);
         }
-        swap_time(event);
-        if !cipher.is_relay && Header::parse(event).is_none_or(|header| header.end_position != end as u32) {
-            break;
-        }
-        done = place.end;
+        self.most_bytes = if done < at { BYTES_AFTER_DAMAGE } else { MOST_BYTES.min(2 * self.most_bytes) };
+        done
     }
-    bytes[..done].copy_from_slice(&plain[..done]);
-    done
 }

@@ -2,25 +2,19 @@
 
 use std::ops::Range;
 
-use aes::cipher::consts::U16;
-use aes::cipher::{
-    Array, BlockCipherDecrypt, BlockCipherEncrypt, BlockModeDecrypt, InnerIvInit, KeyInit, StreamCipher,
-    StreamCipherSeek,
-};
-use aes::{Aes128, Aes192, Aes256};
 use binlogscope_decode::limits::MAX_EVENT_BYTES;
 use binlogscope_decode::{ErrorKind, EventType, Header, MAGIC};
 use binlogscope_text::{Error, Result};
 
+use crate::key::{BLOCK_BYTES, Block, Key, Mode, xor};
 use crate::key_file::MARIADB_KEY_ID;
 use crate::keyring::Keyring;
 
-pub(super) const BLOCK_BYTES: usize = 16;
 const CHECKSUM_BYTES: usize = 4;
 
 /// An event's time stands in for its length while it is encrypted, so that the cipher's input starts after the time.
 pub(super) const TIME_FIELD: Range<usize> = 0..4;
-pub(super) const LENGTH_FIELD: Range<usize> = 9..13;
+const LENGTH_FIELD: Range<usize> = 9..13;
 const FIRST_BLOCK_END: usize = TIME_FIELD.end + BLOCK_BYTES;
 
 /// In Start_encryption, after the header, the scheme and the key's version.
@@ -30,21 +24,9 @@ type Nonce = [u8; 12];
 /// Damage to the first event must not make the right key look wrong.
 const EVENTS_TRIED: usize = 3;
 
-pub(super) enum Aes {
-    Bits128(Box<Aes128>),
-    Bits192(Box<Aes192>),
-    Bits256(Box<Aes256>),
-}
-
-/// The file does not say which.
-#[derive(Clone, Copy)]
-pub(super) enum Mode {
-    Cbc,
-    Ctr,
-}
-
 pub struct MariaDbCipher {
-    pub(super) aes: Aes,
+    pub(super) key: Key,
+    /// The file does not say which.
     pub(super) mode: Mode,
     nonce: Nonce,
     pub(super) is_relay: bool,
@@ -63,22 +45,11 @@ fn checksum(event: &[u8]) -> [u8; CHECKSUM_BYTES] {
     crc32fast::hash(&event[..event.len() - CHECKSUM_BYTES]).to_le_bytes()
 }
 
-/// `skipped` bytes of the cipher's input lie before `bytes`. In CBC their first block then comes out wrong.
-fn decrypt_with<C>(aes: &C, mode: Mode, mut iv: Array<u8, U16>, skipped: u64, bytes: &mut [u8], has_end: bool)
-where
-    C: BlockCipherEncrypt<BlockSize = U16> + BlockCipherDecrypt,
-{
-    if let Mode::Ctr = mode {
-        let mut stream = ctr::Ctr128BE::from_core(ctr::CtrCore::inner_iv_init(aes, &iv));
-        stream.seek(skipped);
-        return stream.apply_keystream(bytes);
-    }
-    let (blocks, rest) = Array::slice_as_chunks_mut(bytes);
-    cbc::Decryptor::inner_iv_init(aes, &iv).decrypt_blocks(blocks);
-    if has_end && !rest.is_empty() {
-        aes.encrypt_block(&mut iv);
-        rest.iter_mut().zip(iv).for_each(|(byte, mask)| *byte ^= mask);
-    }
+/// The length is stored plain, and the time is encrypted in its place.
+#[inline]
+pub(super) fn swap_time(event: &mut [u8]) {
+    let (time, rest) = event.split_at_mut(TIME_FIELD.end);
+    time.swap_with_slice(&mut rest[LENGTH_FIELD.start - TIME_FIELD.end..LENGTH_FIELD.end - TIME_FIELD.end]);
 }
 
 impl MariaDbCipher {
@@ -96,12 +67,7 @@ impl MariaDbCipher {
         let nonce = plain_start[start + NONCE_AT..].first_chunk().copied().unwrap_or_default();
         let open = |key: &[u8]| {
             let in_mode = |mode| {
-                let aes = match key.len() {
-                    16 => Aes::Bits128(Aes128::new_from_slice(key).ok()?.into()),
-                    24 => Aes::Bits192(Aes192::new_from_slice(key).ok()?.into()),
-                    _ => Aes::Bits256(Aes256::new_from_slice(key).ok()?.into()),
-                };
-                Some(Self { aes, mode, nonce, is_relay, plain_start: plain_start.clone() })
+                Some(Self { key: Key::new(key)?, mode, nonce, is_relay, plain_start: plain_start.clone() })
                     .filter(|it| it.fits(head))
             };
             [Mode::Cbc, Mode::Ctr].into_iter().find_map(in_mode)
@@ -155,8 +121,8 @@ impl MariaDbCipher {
     }
 
     #[inline]
-    pub(super) fn iv_at(&self, offset: u64) -> Array<u8, U16> {
-        let mut iv = Array::default();
+    pub(super) fn iv_at(&self, offset: u64) -> Block {
+        let mut iv = Block::default();
         iv[..self.nonce.len()].copy_from_slice(&self.nonce);
         iv[self.nonce.len()..].copy_from_slice(&(offset as u32).to_le_bytes());
         iv
@@ -165,22 +131,21 @@ impl MariaDbCipher {
     /// Decrypts an event's bytes from its start, or from where [`restart_for`](Self::restart_for) says.
     pub fn decrypt(&self, event: &Range<u64>, from: u64, bytes: &mut [u8]) {
         let has_end = from + bytes.len() as u64 == event.end;
-        let iv = self.iv_at(event.start);
-        let run = |skipped, bytes: &mut [u8]| match &self.aes {
-            Aes::Bits128(aes) => decrypt_with(&**aes, self.mode, iv, skipped, bytes, has_end),
-            Aes::Bits192(aes) => decrypt_with(&**aes, self.mode, iv, skipped, bytes, has_end),
-            Aes::Bits256(aes) => decrypt_with(&**aes, self.mode, iv, skipped, bytes, has_end),
+        let run = |skipped, input: &mut [u8]| {
+            let mut iv = [self.iv_at(event.start)];
+            self.key.decrypt(self.mode, &iv[0], skipped, input);
+            let rest = Block::slice_as_chunks_mut(input).1;
+            if self.mode == Mode::Cbc && has_end && !rest.is_empty() {
+                self.key.encrypt_blocks(&mut iv);
+                xor(rest, &iv[0]);
+            }
         };
         if from > event.start {
-            return run((from - event.start).saturating_sub(TIME_FIELD.end as u64), bytes);
-        }
-        if let Some((time, rest)) =
-            bytes.split_at_mut_checked(TIME_FIELD.end).filter(|it| it.1.len() >= LENGTH_FIELD.end)
-        {
-            let place = LENGTH_FIELD.start - TIME_FIELD.end..LENGTH_FIELD.end - TIME_FIELD.end;
-            time.swap_with_slice(&mut rest[place.clone()]);
-            run(0, rest);
-            time.swap_with_slice(&mut rest[place]);
+            run((from - event.start).saturating_sub(TIME_FIELD.end as u64), bytes);
+        } else if bytes.len() >= TIME_FIELD.end + LENGTH_FIELD.end {
+            swap_time(bytes);
+            run(0, &mut bytes[TIME_FIELD.end..]);
+            swap_time(bytes);
         }
     }
 }

@@ -3,5 +3,5 @@
 mod batch;
 mod cipher;
 
-pub use batch::decrypt_batch;
+pub use batch::EventBatch;
 pub use cipher::MariaDbCipher;

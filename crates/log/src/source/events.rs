@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use binlogscope_decode::Header;
-use binlogscope_encryption::{MariaDbCipher, decrypt_batch};
+use binlogscope_encryption::{EventBatch, MariaDbCipher};
 use binlogscope_text::Result;
 
 use super::layer::Beneath;
@@ -29,16 +29,17 @@ pub(super) struct Decrypting {
     /// The event that reading has come to. If it is empty, the next is sought from there on.
     event: Range<u64>,
     bytes: Vec<u8>,
+    batch: EventBatch,
 }
 
 impl Decrypting {
     pub fn new(file: Rc<EncryptedEvents>) -> Self {
-        Self { file, event: 0..0, bytes: Vec::new() }
+        Self { file, event: 0..0, bytes: Vec::new(), batch: EventBatch::default() }
     }
 
     /// Goes through `bytes`, which start at `base`, up to the event that holds `until`.
-    fn walk(&mut self, base: u64, until: u64, decrypts: bool) {
-        let (cipher, mut starts) = (&self.file.cipher, self.file.starts.borrow_mut());
+    async fn walk(&mut self, beneath: &impl Beneath, base: u64, until: u64, decrypts: bool) {
+        let cipher = &self.file.cipher;
         let (end, mut after_run) = (base + self.bytes.len() as u64, false);
         loop {
             let (from, to) = (self.event.start.max(base), self.event.end.min(end));
@@ -57,7 +58,9 @@ impl Decrypting {
             // Within damage, an event is sought at every byte.
             let follows_event = !self.event.is_empty() || after_run;
             let run = if decrypts && follows_event {
-                decrypt_batch(cipher, at, &mut self.bytes[wanted]) as u64
+                let events = &mut self.bytes[wanted];
+                beneath.decrypt(self.batch.gather(cipher, at, events)).await;
+                self.batch.finish(cipher, at, events) as u64
             } else {
                 0
             };
@@ -66,6 +69,7 @@ impl Decrypting {
                 0 => cipher.event_at(at, &self.bytes[(at - base) as usize..]).unwrap_or(at + 1..at + 1),
                 _ => at + run..at + run,
             };
+            let mut starts = self.file.starts.borrow_mut();
             if (after_run || !self.event.is_empty())
                 && starts.last().is_some_and(|last| at >= last + SPACING_BYTES)
             {
@@ -100,7 +104,7 @@ impl Decrypting {
             let base = self.event.end;
             let reach = (offset - base).min(SPACING_BYTES);
             beneath.read(base, reach as usize + MariaDbCipher::OVERLAP_BYTES, &mut self.bytes).await?;
-            self.walk(base, base + reach, false);
+            self.walk(beneath, base, base + reach, false).await;
             if self.event.end == base {
                 break;
             }
@@ -111,7 +115,7 @@ impl Decrypting {
             offset
         };
         beneath.read(base, (end - base) as usize + MariaDbCipher::OVERLAP_BYTES, &mut self.bytes).await?;
-        self.walk(base, end, true);
+        self.walk(beneath, base, end, true).await;
         let rest = self.bytes.get((offset - base) as usize..).unwrap_or_default();
         buffer.extend_from_slice(&rest[..rest.len().min((end - offset) as usize)]);
         Ok(())

@@ -9,7 +9,7 @@ mod unwrap;
 use std::ops::Range;
 use std::rc::Rc;
 
-use binlogscope_encryption::MySqlCipher;
+use binlogscope_encryption::{Ciphertext, MySqlCipher};
 use binlogscope_text::{Error, Result};
 
 use crate::host::Host;
@@ -68,13 +68,18 @@ impl<H: Host> Beneath for Lower<'_, H> {
                 }
                 Stage::MySql(cipher, encrypted) => {
                     lower.read(offset + MySqlCipher::HEADER_BYTES, length, encrypted).await?;
-                    cipher.decrypt(offset, encrypted, buffer);
+                    buffer.clone_from(encrypted);
+                    lower.decrypt(cipher.ciphertext(offset, buffer)).await;
                 }
                 Stage::MariaDb(decrypting) => decrypting.read(&mut lower, offset, length, buffer).await?,
             }
             Ok(())
         };
         Box::pin(read).await
+    }
+
+    async fn decrypt(&self, text: Ciphertext<'_>) {
+        self.host.decrypt(text).await;
     }
 }
 
