@@ -2,8 +2,7 @@
 
 use aes::cipher::consts::U16;
 use aes::cipher::{
-    Array, BlockCipherDecrypt, BlockCipherEncrypt, BlockModeDecrypt, InnerIvInit, KeyInit, StreamCipher,
-    StreamCipherSeek,
+    Array, BlockCipherDecrypt, BlockCipherEncrypt, InnerIvInit, KeyInit, StreamCipher, StreamCipherSeek,
 };
 use aes::{Aes128, Aes192, Aes256};
 
@@ -34,8 +33,17 @@ where
     C: BlockCipherEncrypt<BlockSize = U16> + BlockCipherDecrypt,
 {
     match mode {
+        // The `cbc` crate copies each block three times, which makes opening a log a tenth slower.
         Mode::Cbc => {
-            cbc::Decryptor::inner_iv_init(aes, iv).decrypt_blocks(Block::slice_as_chunks_mut(bytes).0)
+            let (mut decrypted, mut before) = ([Block::default(); 64], *iv);
+            for blocks in Block::slice_as_chunks_mut(bytes).0.chunks_mut(decrypted.len()) {
+                let decrypted = &mut decrypted[..blocks.len()];
+                let _ = aes.decrypt_blocks_b2b(blocks, decrypted);
+                for (block, decrypted) in blocks.iter_mut().zip(decrypted) {
+                    let plain = u128::from_ne_bytes(decrypted.0) ^ u128::from_ne_bytes(before.0);
+                    before = std::mem::replace(block, plain.to_ne_bytes().into());
+                }
+            }
         }
         Mode::Ctr => {
             let mut stream = ctr::Ctr128BE::from_core(ctr::CtrCore::inner_iv_init(aes, iv));
