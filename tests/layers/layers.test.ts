@@ -9,7 +9,7 @@ const LAYERS = [
   ["encoding", "sql"],
   ["decode", "simulate"],
   ["text", "schema"],
-  ["encryption"],
+  ["encryption", "index"],
   ["log"],
   ["rows"],
   ["records"],

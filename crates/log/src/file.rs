@@ -1,7 +1,7 @@
 use binlogscope_decode::{Format, Gtid, GtidSet};
+use binlogscope_index::Position;
 use binlogscope_text::{counted, format_bytes};
 
-use crate::index::Position;
 use crate::source::{Stack, Wrapper};
 
 /// One file of a log.

@@ -3,12 +3,11 @@
 use std::collections::BTreeSet;
 
 use binlogscope_decode::{GtidSet, Operation};
+use binlogscope_index::Metric;
 use binlogscope_schema::{Ddl, TableName};
 use binlogscope_text::{Error, Result};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
-
-use crate::index::Metric;
 
 /// A kind of change.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]

@@ -9,7 +9,6 @@ mod file;
 mod filter;
 mod find;
 mod host;
-mod index;
 pub mod limits;
 mod log;
 mod memory_host;
@@ -28,11 +27,13 @@ mod transaction;
 mod worker;
 mod xa;
 
+pub use binlogscope_index::{
+    Column, Flag, Metric, Position, Record, Selection, SortKey, TableChanges, Totals,
+};
 pub use file::{Ending, LogFile};
 pub use filter::{Filter, FilterOperation, SizeRange};
 pub use find::{Found, NamedPosition, Pasted, find, find_pasted};
 pub use host::{FileRole, Host, Pool, SourceFile};
-pub use index::{Column, Flag, Metric, Position, Record, Selection, SortKey, Stats, TableChanges, Totals};
 pub use log::{EventPlace, Log, RolledBackEvents};
 pub use memory_host::MemoryHost;
 pub use open::{Effect, IndexTask, StreamIndexer, extend, inflated_bytes, map_database, open, set_schema};

@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use binlogscope_decode::pipeline::FractionalDigits;
 use binlogscope_decode::{Event, GtidSet, TableMap};
+use binlogscope_index::{Flags, Index, Position, Record, Selection, SortKey, TableChanges, Window};
 use binlogscope_schema::{Catalog, DatabaseChange, Ddl, Dump, History, TableName};
 use binlogscope_text::{Error, Result};
 use rustc_hash::FxHashSet;
@@ -12,7 +13,6 @@ use serde::{Deserialize, Serialize};
 
 use crate::file::{LogFile, Unfinished};
 use crate::filter::Filter;
-use crate::index::{Flags, Index, Position, Record, Selection, SortKey, TableChanges, Window};
 use crate::opening::{Opening, SettledPoint};
 use crate::problem::Problem;
 use crate::profile::Profile;

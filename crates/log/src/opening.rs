@@ -1,12 +1,12 @@
 //! How far a log has been read, so that reading can go on when its files grow.
 
 use binlogscope_decode::pipeline::FractionalDigits;
+use binlogscope_index::Position;
 use binlogscope_schema::Dump;
 use serde::Deserialize;
 use ts_rs::TS;
 
 use crate::host::SourceFile;
-use crate::index::Position;
 
 /// When the schema dumps were made, if the log and the dumps do not show it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, TS)]

@@ -1,14 +1,14 @@
 //! Applies a filter to the index.
 
 use binlogscope_decode::{GtidSet, Operation, TableMap};
+use binlogscope_index::{Flag, Index, Position, Selection, TableChanges};
 use binlogscope_text::Result;
 
 use crate::filter::{Filter, SizeRange};
-use crate::index::{Flag, Index, MAP_BITS, Position, Selection, TableChanges, map_bit};
 
 /// Which rows a filter lets pass, by table map and operation.
 pub struct RowScope {
-    pub(crate) maps: Vec<bool>,
+    maps: Vec<bool>,
     operations: [bool; 3],
 }
 
@@ -24,15 +24,10 @@ impl RowScope {
     /// The changes that pass, if any do.
     #[inline]
     pub fn narrow(&self, mut changes: TableChanges) -> Option<TableChanges> {
-        self.narrow_in_place(&mut changes).then_some(changes)
-    }
-
-    #[inline(always)]
-    pub(crate) fn narrow_in_place(&self, changes: &mut TableChanges) -> bool {
         changes.inserted *= u64::from(self.operations[0]);
         changes.updated *= u64::from(self.operations[1]);
         changes.deleted *= u64::from(self.operations[2]);
-        self.maps[changes.map as usize] && changes.rows() > 0
+        (self.maps[changes.map as usize] && changes.rows() > 0).then_some(changes)
     }
 }
 
@@ -47,11 +42,10 @@ pub(crate) fn by_transaction(index: &Index, last_file: usize, filter: &Filter) -
     ids.start = ids.start.max(filter.from_transaction.unwrap_or(0));
     let mut selection = Selection::of_range(ids);
 
-    if filter.stop_time == Some(0) {
-        return Ok(Selection::default());
-    }
     if filter.start_time.is_some() || filter.stop_time.is_some() {
-        let last = filter.stop_time.map_or(u64::MAX, |time| time - 1);
+        let Some(last) = filter.stop_time.map_or(Some(u64::MAX), |time| time.checked_sub(1)) else {
+            return Ok(Selection::default());
+        };
         index.time.retain_within(&mut selection, filter.start_time.unwrap_or(0)..=last);
     }
     if let Some(SizeRange { metric, min, max }) = filter.size {
@@ -103,23 +97,12 @@ pub(crate) fn retain_by_changes(
         filter.admits_statements() && databases.iter().any(|name| filter.admits_table(name, ""))
     };
     let schemas: Vec<bool> = index.schemas.values.iter().map(by_statement).collect();
-    let named = (0..maps.len()).filter(|&map| scope.maps[map]);
-    let wanted = named.fold(0, |bits, map| bits | map_bit(map));
-    let bits_decide = maps.len() <= MAP_BITS && scope.operations == [true; 3];
-    let (mut bits, mut tables) = (index.table_changes.map_bits.scan(), index.table_changes.scan());
-    let mut default_schemas = index.schema.scan();
-    selection.retain(|id| {
-        let mut has_rows = bits.get(id) & wanted != 0;
-        if !bits_decide && has_rows {
-            let mut places = tables.places(id);
-            has_rows = places
-                .any(|at| scope.maps[tables.map(at) as usize] && scope.narrow(tables.get(at)).is_some());
-        }
-        // Without a branch on `has_rows`, which the processor cannot predict.
-        has_rows
-            | default_schemas.get_optional(id).is_some_and(|schema| {
-                (schemas[schema as usize] && index.flags(id).has(Flag::Statements))
-                    || ddl.binary_search(&id).is_ok()
-            })
-    });
+    let has_statement =
+        |&id: &usize| index.schema.get_optional(id).is_some_and(|schema| schemas[schema as usize]);
+    let mut without_rows: Vec<usize> = ddl.iter().copied().filter(|&id| selection.contains(id)).collect();
+    if schemas.contains(&true) {
+        without_rows.extend(index.with_flag(selection, Flag::Statements).filter(has_statement));
+    }
+    index.table_changes.retain(selection, &scope.maps, scope.operations);
+    without_rows.into_iter().for_each(|id| selection.restore(id));
 }

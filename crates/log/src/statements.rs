@@ -2,12 +2,12 @@
 
 use binlogscope_decode::value::statement_text;
 use binlogscope_decode::{Event, EventData, Item, QueryKind};
+use binlogscope_index::Selection;
 use binlogscope_text::{Error, Result};
 use serde::{Deserialize, Serialize};
 
 use crate::filter::Filter;
 use crate::host::Host;
-use crate::index::Selection;
 use crate::log::Log;
 use crate::pipeline::Pipeline;
 use crate::worker::Task;

@@ -1,12 +1,12 @@
 //! What the chosen transactions do to each table.
 
+use binlogscope_index::{Selection, TableChanges};
 use binlogscope_text::Result;
 use binlogscope_text::ranking::sort_by;
 use serde::Serialize;
 use ts_rs::TS;
 
 use crate::filter::Filter;
-use crate::index::{Selection, TableChanges};
 use crate::log::Log;
 use crate::select::RowScope;
 
@@ -52,8 +52,9 @@ fn sums(log: &Log, selection: &Selection, filter: &Filter) -> Vec<(TableChanges,
     let scope = RowScope::new(&log.maps, filter);
     let mut sums = vec![(TableChanges::default(), 0); log.maps.len()];
     let mut last_counted = vec![usize::MAX; log.maps.len()];
-    log.visit_table_changes(selection, |id, mut changes| {
-        if scope.narrow_in_place(&mut changes) || filter.operations.is_none() {
+    log.visit_table_changes(selection, |id, changes| {
+        if let Some(changes) = if filter.operations.is_none() { Some(changes) } else { scope.narrow(changes) }
+        {
             let table = log.table_of_map[changes.map as usize] as usize;
             sums[table].0.add(&changes);
             sums[table].1 += usize::from(std::mem::replace(&mut last_counted[table], id) != id);

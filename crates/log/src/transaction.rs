@@ -1,10 +1,10 @@
 //! A transaction as the user sees it.
 
+use binlogscope_index::{Flag, TableChanges};
 use binlogscope_text::ranking::sort_rising;
 use serde::Serialize;
 use ts_rs::TS;
 
-use crate::index::{Flag, TableChanges};
 use crate::log::Log;
 
 /// A transaction's rows in one table.

@@ -1,8 +1,8 @@
+use binlogscope_index::{Sizes, size_distribution};
 use binlogscope_log::{Log, Metric, Selection, Totals};
 use serde::Serialize;
 use ts_rs::TS;
 
-use crate::sizes::{Sizes, sizes_of};
 use crate::timeline::{Timeline, timeline_of};
 
 const BUCKETS: usize = 240;
@@ -19,7 +19,7 @@ impl Preview {
     pub fn of(log: &Log) -> Self {
         let all = Selection::of_range(0..log.len());
         let (timeline, sizes) =
-            (timeline_of(log, &all, BUCKETS), sizes_of(log, &all, Metric::Bytes, BUCKETS));
+            (timeline_of(log, &all, BUCKETS), size_distribution(&log.index, &all, Metric::Bytes, BUCKETS));
         Self { totals: log.index.totals(&all), timeline, sizes }
     }
 }

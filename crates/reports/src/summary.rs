@@ -1,6 +1,7 @@
 //! What a log, or a filtered part of it, adds up to.
 
 use binlogscope_decode::{EventType, GtidSet};
+use binlogscope_index::{CommitGroups, commit_groups};
 use binlogscope_log::limits::MAX_GTID_RUNS;
 use binlogscope_log::{
     Filter, Flag, Log, Problem, Selection, TableSummary, Totals, Wrapper, table_summaries,
@@ -11,7 +12,6 @@ use ts_rs::TS;
 
 use crate::fields::event_name;
 use crate::findings::{Finding, findings};
-use crate::replication::{CommitGroups, commit_groups};
 
 /// Rises only if a field is removed or changes its meaning.
 const FORMAT_VERSION: u32 = 1;
@@ -94,7 +94,7 @@ pub fn summary(log: &Log, filter: &Filter) -> Result<Summary> {
         event_types: counts
             .map(|(code, &count)| EventTypeCount { code, name: event_name(EventType(code)), count })
             .collect(),
-        commit_groups: commit_groups(log, &selection),
+        commit_groups: commit_groups(&log.index, &selection),
         findings: findings(log, &selection),
         partial: !log.problems.is_empty(),
         problems: log.problems.clone(),
@@ -131,13 +131,6 @@ fn compression(log: &Log, selection: &Selection) -> Compression {
 }
 
 fn gtid_text(log: &Log, selection: &Selection) -> String {
-    let (mut set, mut ids, mut batch) = (GtidSet::default(), selection.ids().peekable(), MAX_GTID_RUNS);
-    while ids.peek().is_some() {
-        if set.runs().nth(MAX_GTID_RUNS).is_some() {
-            return format!("{set}…");
-        }
-        log.index.add_gtids(&mut set, ids.by_ref().take(batch));
-        batch = (batch + batch / 4).min(8 * MAX_GTID_RUNS);
-    }
-    set.to_string()
+    let (set, is_cut) = log.index.first_gtids(selection, MAX_GTID_RUNS);
+    if is_cut { format!("{set}…") } else { set.to_string() }
 }

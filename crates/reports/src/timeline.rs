@@ -1,9 +1,9 @@
 //! Throughput over time. A transaction counts in the second of its commit.
 
+use binlogscope_index::busy_seconds;
 use binlogscope_log::limits::MAX_BUCKETS;
-use binlogscope_log::{Bound, Column, Filter, Log, Request, Selection};
+use binlogscope_log::{Bound, Filter, Log, Request, Selection};
 use binlogscope_text::Result;
-use binlogscope_text::ranking::sort_rising;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
@@ -53,9 +53,6 @@ pub struct Timeline {
     pub bytes: Rate,
 }
 
-/// Transactions, rows and bytes.
-type Sums = [u64; 3];
-
 pub(crate) fn bucket_count(wanted: Option<usize>) -> usize {
     wanted.unwrap_or(600).min(MAX_BUCKETS)
 }
@@ -65,7 +62,7 @@ pub fn timeline(log: &Log, request: &TimelineRequest) -> Result<Timeline> {
 }
 
 pub(crate) fn timeline_of(log: &Log, selection: &Selection, buckets: usize) -> Timeline {
-    let seconds = busy_seconds(log, selection);
+    let seconds = busy_seconds(&log.index, selection);
     let (Some(&(first, _)), Some(&(last, _))) = (seconds.first(), seconds.last()) else {
         return Timeline { step_seconds: 1, ..Timeline::default() };
     };
@@ -96,24 +93,4 @@ pub(crate) fn timeline_of(log: &Log, selection: &Selection, buckets: usize) -> T
         rows: rate(1),
         bytes: rate(2),
     }
-}
-
-/// The seconds in which something committed, in order. Sparse, as one wrong clock can stretch a log over decades.
-fn busy_seconds(log: &Log, selection: &Selection) -> Vec<(u64, Sums)> {
-    let add = |sums: &mut Sums, more: Sums| sums.iter_mut().zip(more).for_each(|(sum, more)| *sum += more);
-    let mut seconds: Vec<(u64, Sums)> = Vec::new();
-    let [mut times, mut rows, mut bytes] =
-        [&log.index.time, &log.index.rows, &log.index.bytes].map(Column::scan);
-    for id in selection.ids() {
-        let (time, sums) = (times.get(id), [1, rows.get(id), bytes.get(id)]);
-        match seconds.last_mut() {
-            Some((second, known)) if time.wrapping_sub(*second * MICROS) < MICROS => add(known, sums),
-            _ => seconds.push((time / MICROS, sums)),
-        }
-    }
-    if !seconds.is_sorted_by_key(|&(second, _)| second) {
-        sort_rising(&mut seconds, |&(second, _)| second);
-    }
-    seconds.dedup_by(|later, kept| (later.0 == kept.0).then(|| add(&mut kept.1, later.1)).is_some());
-    seconds
 }

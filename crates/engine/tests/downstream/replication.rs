@@ -1,8 +1,7 @@
 use binlogscope_engine::registry::*;
+use binlogscope_index::{CommitGroups, commit_groups};
 use binlogscope_log::{MemoryHost, Selection};
-use binlogscope_reports::replication::{
-    CommitGroups, LagRequest, ParallelRequest, ReplicationRequest, TableRows, commit_groups,
-};
+use binlogscope_reports::replication::{LagRequest, ParallelRequest, ReplicationRequest, TableRows};
 use pollster::block_on;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
@@ -22,7 +21,7 @@ fn row_total(name: &str) -> u64 {
 fn commit_groups_are_exact_estimated_or_unknown() {
     let groups = |name| {
         let log = open(name);
-        commit_groups(&log, &Selection::of_range(0..log.len()))
+        commit_groups(&log.index, &Selection::of_range(0..log.len()))
     };
     let counted = answers("mariadb-concurrent")["commitGroups"].as_u64();
     assert_eq!(groups("mariadb-concurrent"), CommitGroups { count: counted, exact: true });

@@ -4,10 +4,10 @@ mod pasted;
 mod position;
 
 use binlogscope_decode::GtidSet;
+use binlogscope_index::Position;
 use binlogscope_text::{Error, Result, counted, excerpt, parse_count};
 
 use crate::filter::Filter;
-use crate::index::Position;
 use crate::log::Log;
 use position::{at_position, at_source_position, file_named};
 

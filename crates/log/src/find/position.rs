@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
+use binlogscope_index::Position;
 use binlogscope_text::{Error, Result};
 
 use crate::file::{Ending, sequence_number};
-use crate::index::Position;
 use crate::log::Log;
 
 fn base_name(path: &str) -> &str {

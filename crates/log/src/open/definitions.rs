@@ -1,10 +1,10 @@
 //! Brings a log's statements, its table maps and the dumps together.
 
 use binlogscope_decode::{GtidSet, GtidSource};
+use binlogscope_index::Position;
 use binlogscope_schema::{DumpMarks, DumpPoint, History, TableRecord};
 
 use crate::file::sequence_number;
-use crate::index::Position;
 use crate::log::Log;
 
 #[cold]

@@ -1,9 +1,9 @@
 //! Points out where the files of a log do not follow each other.
 
+use binlogscope_index::Selection;
 use binlogscope_text::Error;
 
 use crate::file::{Ending, LogFile, sequence_number};
-use crate::index::Selection;
 use crate::log::Log;
 use crate::problem::Problem;
 

@@ -3,12 +3,12 @@
 use std::ops::Range;
 
 use binlogscope_decode::{Gtid, GtidSource};
+use binlogscope_index::{Flag, Position, Record, TableChanges};
 use binlogscope_schema::Ddl;
 use rustc_hash::FxHashMap;
 
 use super::piece::{Mark, Part, Times};
 use crate::file::Unfinished;
-use crate::index::{Flag, Position, Record, TableChanges};
 use crate::limits::LATEST_TIME;
 use crate::log::{EventPlace, Log, RolledBackEvents};
 use crate::xa::XaStep;

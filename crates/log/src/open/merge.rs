@@ -2,13 +2,13 @@
 
 use binlogscope_decode::limits::MAX_TABLES;
 use binlogscope_decode::{ErrorKind, TableMap};
+use binlogscope_index::{Position, TableChanges};
 use binlogscope_text::{Error, Result};
 use rustc_hash::FxHashMap;
 
 use super::group::OpenGroup;
 use super::piece::{Entry, FileFact, IndexPiece, MapBytes};
 use crate::file::{Ending, LogFile};
-use crate::index::{Position, TableChanges};
 use crate::limits::MAX_PROBLEMS;
 use crate::log::Log;
 use crate::opening::SettledPoint;

@@ -1,11 +1,11 @@
 //! What a worker sends to the index about one job.
 
 use binlogscope_decode::{Format, GtidSource, XaId};
+use binlogscope_index::{Flags, TableChanges};
 use binlogscope_schema::Ddl;
 use binlogscope_text::Error;
 use serde::{Deserialize, Serialize};
 
-use crate::index::{Flags, TableChanges};
 use crate::log::EventPlace;
 use crate::xa::XaAction;
 

@@ -1,6 +1,7 @@
 //! The analysis of opening, for a stream that has no end and cannot be read twice.
 
 use binlogscope_decode::{EventData, Item, QueryKind};
+use binlogscope_index::Index;
 use binlogscope_schema::{Catalog, Ddl, Dump, StreamCatalog};
 use binlogscope_text::{Error, Result};
 
@@ -9,7 +10,6 @@ use super::merge::Merger;
 use super::piece::Entry;
 use super::task::IndexTask;
 use crate::file::LogFile;
-use crate::index::Index;
 use crate::log::Log;
 use crate::transaction::Transaction;
 use crate::worker::Task;

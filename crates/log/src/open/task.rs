@@ -4,12 +4,12 @@ use binlogscope_decode::pipeline::Reader;
 use binlogscope_decode::{
     Event, EventData, EventType, GtidEvent, GtidSource, Header, Item, Operation, Query, QueryKind, Rows, XaId,
 };
+use binlogscope_index::{Flag, Interner, TableChanges};
 use binlogscope_schema::{Ddl, changed_databases, savepoint_name};
 use binlogscope_text::Result;
 use serde::{Deserialize, Serialize};
 
 use super::piece::{Entry, FileFact, GtidFacts, IndexPiece, MapBytes, Mark, Part, Times};
-use crate::index::{Flag, Interner, TableChanges};
 use crate::limits::MAX_DDL_BYTES;
 use crate::log::EventPlace;
 use crate::worker::{Job, Task, visit_plain};

@@ -1,11 +1,11 @@
 //! The serial stage: reads chunks and cuts them into jobs.
 
 use binlogscope_decode::pipeline::{Batch, Splitter};
+use binlogscope_index::{Position, Selection};
 use binlogscope_text::{Error, Result};
 
 use crate::file::LogFile;
 use crate::host::Host;
-use crate::index::{Position, Selection};
 use crate::log::Log;
 use crate::profile::Profile;
 use crate::source::Source;

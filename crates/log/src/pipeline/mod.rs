@@ -7,12 +7,12 @@ mod visit;
 
 use std::collections::VecDeque;
 
+use binlogscope_index::{Position, Selection};
 use binlogscope_text::{Error, Result};
 use serde_bytes::ByteBuf;
 
 use crate::file::LogFile;
 use crate::host::{Host, Pool};
-use crate::index::{Position, Selection};
 use crate::log::Log;
 use crate::profile::Profile;
 use crate::worker::{Job, Output, Task, Worker, WorkerPlan};
@@ -58,8 +58,8 @@ pub struct Pipeline<'a, H: Host, T: Task> {
 impl<'a, H: Host, T: Task> Pipeline<'a, H, T> {
     /// A pass over the selected transactions, on as many workers as their size is worth.
     pub fn new(log: &'a Log, host: &'a H, selection: &'a Selection, task: T) -> Self {
-        let bytes = selection.ids().map(|id| log.index.bytes.get(id)).sum();
-        let inflated = selection.ids().map(|id| log.index.uncompressed_bytes.get(id)).sum();
+        let bytes = log.index.bytes.sum(selection);
+        let inflated = log.index.uncompressed_bytes.sum(selection);
         let feeder = Feeder::Transactions(Transactions::new(log, selection));
         let names = log.files.iter().map(|file| file.name.as_str()).collect();
         let plan = WorkerPlan { task, fractional_digits: log.fractional_digits.clone() };

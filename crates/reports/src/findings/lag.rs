@@ -11,10 +11,9 @@ use super::finding::{Finding, FindingCode, Offenders};
 const LEAST_LAG_MICROS: u64 = 10_000_000;
 
 pub(super) fn finding(log: &Log, selection: &Selection) -> Option<Finding> {
-    let (index, count) = (&log.index, selection.len() as u64);
+    let (index, all) = (&log.index, Selection::of_range(0..log.len()));
     // A source logs both times alike, and other servers no original one. The column holds each time plus one.
-    let originals = index.original_time.stats(selection);
-    if originals.most == 0 || originals.sum == index.time.stats(selection).sum.wrapping_add(count) {
+    if [0, index.time.sum(&all).wrapping_add(log.len() as u64)].contains(&index.original_time.sum(&all)) {
         return None;
     }
 

@@ -89,7 +89,7 @@ pub(super) fn finding(log: &Log, selection: &Selection) -> Option<Finding> {
         all.into_iter().filter(|(_, it)| it.copy.is_some() || it.swapped.is_some()).collect();
     sort_falling(&mut all, |(_, migration)| migration.bytes);
     let ((table, tool), largest) = all.first()?;
-    let share = format_share(largest.bytes, log.index.uncompressed_bytes.stats(selection).sum);
+    let share = format_share(largest.bytes, log.index.uncompressed_bytes.sum(selection));
     let steps = [largest.created, largest.copy.map(|(first, _)| first), largest.swapped];
     let finding = Offenders::in_order(steps.into_iter().flatten()).finding(
         FindingCode::OnlineMigration,

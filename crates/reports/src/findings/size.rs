@@ -79,7 +79,7 @@ fn past_cache(log: &Log, selection: &Selection) -> Option<Finding> {
         spilled_bytes += bytes.get(id);
     }
     let largest = format_bytes(log.record(spilled.worst()?).uncompressed_bytes);
-    let all_bytes: u64 = selection.ids().map(|id| bytes.get(id)).sum();
+    let all_bytes = bytes.sum(selection);
     // A stray large transaction is ordinary, and costs nothing that anyone would notice.
     let transactions = selection.len() as u64;
     if spilled.count * 100 < transactions && spilled_bytes < all_bytes / 10 {

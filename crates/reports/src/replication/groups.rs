@@ -1,59 +1,9 @@
-use binlogscope_decode::GtidSource;
-use binlogscope_log::{Bound, Column, Host, Log, Selection};
-use binlogscope_simulate::replication::{
-    CommitRecord, GroupCommit, GroupEvidence, GroupResult, GroupSettings,
-};
+use binlogscope_index::commit_record;
+use binlogscope_log::{Bound, Host, Log};
+use binlogscope_simulate::replication::{GroupCommit, GroupResult, GroupSettings};
 use binlogscope_text::{Result, counted, format_decimal, format_duration};
-use serde::Serialize;
-use ts_rs::TS;
 
 use super::model::{FSYNC_MICROS, ModelSettings, ReplicationReport, ReplicationRequest, visit};
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, TS)]
-#[serde(rename_all = "camelCase")]
-pub struct CommitGroups {
-    /// Null if the log does not tell.
-    pub count: Option<u64>,
-    /// False for an estimate.
-    pub exact: bool,
-}
-
-/// Reads the commits of rising ids.
-#[inline(always)]
-fn scan_commits(log: &Log) -> impl FnMut(usize) -> CommitRecord {
-    let index = &log.index;
-    let [mut times, mut bytes, mut sources, mut commit_ids] =
-        [&index.time, &index.bytes, &index.gtid_source, &index.commit_id].map(Column::scan);
-    let mut is_exact = index.scan_exact_times();
-    #[inline(always)]
-    move |id| {
-        let source = sources.get_optional(id).map(|number| &index.gtid_sources.values[number as usize]);
-        let evidence = match source {
-            Some(GtidSource::MariaDb { .. }) => GroupEvidence::CommitId(commit_ids.get_optional(id)),
-            _ if is_exact(id) => GroupEvidence::Timestamp,
-            _ => GroupEvidence::Unknown,
-        };
-        CommitRecord { transaction: id as u64, time: times.get(id), bytes: bytes.get(id), evidence }
-    }
-}
-
-/// Only their number, which takes a third of the model's time.
-pub fn commit_groups(log: &Log, selection: &Selection) -> CommitGroups {
-    let (settings, mut commit) = (GroupSettings::default(), scan_commits(log));
-    let mut last = CommitRecord { transaction: 0, time: 0, bytes: 0, evidence: GroupEvidence::Unknown };
-    let (mut count, mut exact) = (0, true);
-    for id in selection.ids() {
-        let next = commit(id);
-        match next.evidence {
-            GroupEvidence::Unknown => return CommitGroups { count: None, exact: false },
-            GroupEvidence::Timestamp => exact = false,
-            _ => {}
-        }
-        count += u64::from(!settings.groups_together(&last, &next));
-        last = next;
-    }
-    CommitGroups { count: Some(count), exact }
-}
 
 impl ModelSettings for GroupSettings {
     fn bounds(&self) -> Vec<Bound> {
@@ -68,8 +18,8 @@ pub async fn group_commit(
 ) -> Result<ReplicationReport<GroupResult>> {
     let settings = &request.settings;
     let selection = log.select(&request.filter)?;
-    let (mut model, mut commit) = (GroupCommit::new(settings), scan_commits(log));
-    visit(host, &selection, |id| model.push(&commit(id))).await?;
+    let mut model = GroupCommit::new(settings);
+    visit(host, &selection, |id| model.push(&commit_record(&log.index, id))).await?;
     let result = model.finish();
     let (answer, assumptions) = (answer(&result, settings), assumptions(&result, settings));
     Ok(ReplicationReport::new(log, &selection, result, answer, assumptions))

@@ -15,7 +15,7 @@ mod steps;
 pub use batched::batched_apply;
 pub use binlog_cache::{CacheResult, CacheSettings, binlog_cache};
 pub use cdc::*;
-pub use groups::{CommitGroups, commit_groups, group_commit};
+pub use groups::group_commit;
 pub use lag::{LagRequest, replica_lag};
 pub use model::{ReplicationReport, ReplicationRequest};
 pub use parallel::*;

@@ -45,7 +45,7 @@ impl Sample {
         };
         let mut chosen = selection.clone();
         chosen.retain(|id| !never.iter().any(|&flag| log.flags(id).has(flag)));
-        let bytes = log.index.bytes.stats(&chosen).sum;
+        let bytes = log.index.bytes.sum(&chosen);
         let (mut sample, step) =
             (Self { bytes, blocks: Vec::new(), results: Vec::new() }, bytes.div_ceil(POINTS));
         let (mut sizes, mut start, mut points) = (log.index.bytes.scan(), 0, 0);

@@ -5,18 +5,18 @@
 
 use std::ops::Range;
 
-use super::selection::Selection;
+use crate::selection::Selection;
 
 /// The sample grows with the selection, between these, which balances sorting it against sorting the bracket.
 const LEAST_SAMPLE: usize = 1 << 12;
 const MOST_SAMPLE: usize = 1 << 16;
 
 /// A value, then the id that breaks ties.
-pub(crate) type Key = (u64, usize);
+pub type Key = (u64, usize);
 
 /// Consecutive ranks of an order.
 #[derive(Debug, Default)]
-pub(crate) struct Window {
+pub struct Window {
     first_rank: usize,
     keys: Vec<Key>,
 }

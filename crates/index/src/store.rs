@@ -4,12 +4,13 @@ use binlogscope_decode::{Gtid, GtidSet, GtidSource};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use super::column::Column;
-use super::flags::{Flag, Flags};
-use super::interner::Interner;
-use super::record::{Position, Record};
-use super::selection::Selection;
-use super::table_changes::{TableChangeColumns, TableChanges};
+use crate::blocks::Blocks;
+use crate::column::Column;
+use crate::flags::{Flag, Flags};
+use crate::interner::Interner;
+use crate::record::{Position, Record};
+use crate::selection::Selection;
+use crate::table_changes::{TableChangeColumns, TableChanges};
 
 /// A way to measure a transaction.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
@@ -46,7 +47,7 @@ pub struct Totals {
     pub end_time: Option<u64>,
 }
 
-const EXACT_TIME: u64 = 1 << 24;
+pub(crate) const EXACT_TIME: u64 = 1 << 24;
 
 #[derive(Debug, Default)]
 pub struct Index {
@@ -71,21 +72,25 @@ pub struct Index {
     pub thread_id: Column,
     pub server_id: Column,
     /// Flags, then the GTID event's flags, then `EXACT_TIME`.
-    flags: Column,
+    pub(crate) flags: Column,
     /// The databases of its statements, as a number of `schemas`.
     pub schema: Column,
     pub schemas: Interner<Vec<String>>,
-    pub(crate) table_changes: TableChangeColumns,
+    pub table_changes: TableChangeColumns,
     /// The few transactions, all in relay logs, that other events interrupt or that span files.
     irregular_ends: BTreeMap<usize, Position>,
 }
 
 impl Index {
-    pub(crate) fn len(&self) -> usize {
+    pub fn len(&self) -> usize {
         self.offset.len()
     }
 
-    pub(crate) fn push(
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    pub fn push(
         &mut self,
         record: &Record,
         end: Position,
@@ -201,43 +206,65 @@ impl Index {
     }
 
     pub fn totals(&self, selection: &Selection) -> Totals {
-        let sum = |column: &Column| column.stats(selection).sum;
-        let times = (!selection.is_empty()).then(|| self.time.stats(selection));
+        let mut scans = [&self.rows, &self.bytes, &self.uncompressed_bytes, &self.events].map(Column::scan);
+        let (mut sums, mut blocks) = ([0; 4], Blocks::of(selection));
+        while blocks.advance() {
+            sums.iter_mut().zip(&mut scans).for_each(|(sum, scan)| *sum += scan.sum(&blocks));
+        }
+        let ([rows, bytes, uncompressed_bytes, events], (start_time, end_time)) =
+            (sums, self.time.bounds(selection).unzip());
         Totals {
             transactions: selection.len(),
-            rows: sum(&self.rows),
-            bytes: sum(&self.bytes),
-            uncompressed_bytes: sum(&self.uncompressed_bytes),
-            events: sum(&self.events),
-            start_time: times.map(|times| times.least),
-            end_time: times.map(|times| times.most),
+            rows,
+            bytes,
+            uncompressed_bytes,
+            events,
+            start_time,
+            end_time,
         }
     }
 
     pub fn gtid_set(&self, selection: &Selection) -> GtidSet {
-        let mut set = GtidSet::default();
-        self.add_gtids(&mut set, selection.ids());
-        set
+        self.first_gtids(selection, usize::MAX).0
     }
 
-    pub fn add_gtids(&self, set: &mut GtidSet, ids: impl Iterator<Item = usize>) {
+    /// Stops once the set has more than so many runs. Also gives whether it is then cut.
+    pub fn first_gtids(&self, selection: &Selection, most_runs: usize) -> (GtidSet, bool) {
         // Each source's latest run is kept out of the set, which is slow to grow one GTID at a time.
         let mut runs: Vec<Option<(u64, u64)>> = vec![None; self.gtid_sources.values.len()];
-        let mut flush = |source: usize, run: Option<(u64, u64)>| {
-            if let Some((first, last)) = run {
-                set.insert(self.gtid_sources.values[source], first..=last);
-            }
+        let insert = |set: &mut GtidSet, source: usize, run: Option<(u64, u64)>| {
+            run.inspect(|&(first, last)| set.insert(self.gtid_sources.values[source], first..=last)).is_some()
         };
         let (mut sources, mut numbers) = (self.gtid_source.scan(), self.gtid_number.scan());
-        for id in ids {
-            let Some(source) = sources.get_optional(id) else { continue };
-            let number = numbers.get(id);
-            match &mut runs[source as usize] {
-                Some((_, last)) if last.checked_add(1) == Some(number) => *last = number,
-                run => flush(source as usize, run.replace((number, number))),
+        let (mut set, mut blocks, mut inserted) = (GtidSet::default(), Blocks::of(selection), 0);
+        let mut is_cut = false;
+        while blocks.advance() {
+            // Runs that come out of order may join, so only the set can tell how many it has.
+            if inserted > most_runs {
+                (is_cut, inserted) = (set.runs().nth(most_runs).is_some(), most_runs / 2);
+            }
+            if is_cut {
+                break;
+            }
+            let (mut sources, mut numbers) = (sources.selected(&blocks), numbers.selected(&blocks));
+            while let (Some(&source), Some(&first)) = (sources.first(), numbers.first()) {
+                let is_next = |(step, (&other, &number)): (usize, (&u64, &u64))| {
+                    other == source && number.checked_sub(first) == Some(step as u64)
+                };
+                let length = sources.iter().zip(numbers).enumerate().take_while(|&it| is_next(it)).count();
+                let last = numbers[length - 1];
+                (sources, numbers) = (&sources[length..], &numbers[length..]);
+                let Some(source) = (source as usize).checked_sub(1) else { continue };
+                match &mut runs[source] {
+                    Some((_, end)) if end.checked_add(1) == Some(first) => *end = last,
+                    run => inserted += usize::from(insert(&mut set, source, run.replace((first, last)))),
+                }
             }
         }
-        runs.into_iter().enumerate().for_each(|(source, run)| flush(source, run));
+        for (source, run) in runs.into_iter().enumerate() {
+            insert(&mut set, source, run);
+        }
+        (set, is_cut)
     }
 
     pub fn column(&self, metric: Metric) -> &Column {
@@ -249,7 +276,7 @@ impl Index {
     }
 
     /// `None` for the order of the log.
-    pub(crate) fn sort_column(&self, sort: SortKey) -> Option<&Column> {
+    pub fn sort_column(&self, sort: SortKey) -> Option<&Column> {
         match sort {
             SortKey::Position => None,
             SortKey::Time => Some(&self.time),
@@ -265,12 +292,5 @@ impl Index {
         let column = self.sort_column(sort);
         let (mut scan, flip) = (column.map(Column::scan), if descending { u64::MAX } else { 0 });
         move |id| scan.as_mut().map_or(id as u64, |scan| scan.get(id)) ^ flip
-    }
-
-    /// For rising ids, whether their time is exact.
-    #[inline]
-    pub fn scan_exact_times(&self) -> impl FnMut(usize) -> bool {
-        let mut flags = self.flags.scan();
-        move |id| flags.get(id) & EXACT_TIME != 0
     }
 }

@@ -1,16 +1,16 @@
 use binlogscope_decode::Gtid;
 
-use super::flags::Flags;
+use crate::flags::Flags;
 
 /// A place in a log.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Position {
-    /// The file's place in [`Log::files`](crate::Log::files).
+    /// The file's place in the log's files.
     pub file: usize,
     pub offset: u64,
 }
 
-/// All that the index has of one transaction, but for its [`TableChanges`](super::TableChanges). Times are microseconds since 1970.
+/// All that the index has of one transaction, but for its [`TableChanges`](crate::TableChanges). Times are microseconds since 1970.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Record {
     pub start: Position,

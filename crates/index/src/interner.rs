@@ -37,7 +37,7 @@ impl<T: Clone + Eq + Hash> Interner<T> {
 
 impl Interner<Vec<String>> {
     /// The number of the set that has the names of the set `known`, and `names`.
-    pub(crate) fn number_of_union(&mut self, known: Option<u32>, mut names: Vec<String>) -> u32 {
+    pub fn number_of_union(&mut self, known: Option<u32>, mut names: Vec<String>) -> u32 {
         names.extend(known.into_iter().flat_map(|number| &self.values[number as usize]).cloned());
         sort_by(&mut names, Ord::cmp);
         names.dedup();

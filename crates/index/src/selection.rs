@@ -59,18 +59,6 @@ impl Selection {
         Ids { words, word, base: id / WORD * WORD }
     }
 
-    /// Stretches of consecutive ids, in rising order. None is longer than 64.
-    #[inline]
-    pub(crate) fn runs(&self) -> impl Iterator<Item = Range<usize>> {
-        let mut ids = self.ids();
-        std::iter::from_fn(move || {
-            let first = ids.next()?;
-            let more = (ids.word >> (first % WORD) >> 1).trailing_ones() as usize;
-            ids.word &= u64::MAX << ((first + more) % WORD) << 1;
-            Some(first..first + more + 1)
-        })
-    }
-
     /// The ids in a range that starts and ends on multiples of 64.
     pub(crate) fn ids_in_words(&self, range: Range<usize>) -> Ids<'_> {
         let word = |id: usize| (id / WORD).saturating_sub(self.first_word).min(self.words.len());
@@ -80,6 +68,12 @@ impl Selection {
             words,
             base: (self.first_word + word(range.start)) * WORD,
         }
+    }
+
+    /// Puts back an id that [`retain`](Self::retain) may have taken out.
+    pub fn restore(&mut self, id: usize) {
+        self.count += usize::from(!self.contains(id));
+        self.words[id / WORD - self.first_word] |= 1 << (id % WORD);
     }
 
     /// The least id that is not below `id`.
@@ -168,7 +162,6 @@ fn a_selection_behaves_as_the_list_of_its_ids() {
         let ids: Vec<usize> = range.filter(|id| id % 3 != 1 && !(200..400).contains(id)).collect();
         assert_eq!(selection.ids().collect::<Vec<_>>(), ids);
         assert_eq!((selection.len(), selection.last()), (ids.len(), ids.last().copied()));
-        assert_eq!(selection.runs().flatten().collect::<Vec<_>>(), ids);
         for probe in 0..1100 {
             assert_eq!(selection.contains(probe), ids.contains(&probe));
             assert_eq!(selection.first_from(probe), ids.iter().copied().find(|&id| id >= probe));

@@ -49,7 +49,7 @@ impl Labelled for Flag {
 
 /// A set of [`Flag`]s.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Flags(pub(crate) u16);
+pub struct Flags(pub u16);
 
 impl Flags {
     #[inline]
@@ -62,11 +62,11 @@ impl Flags {
     }
 
     #[inline]
-    pub(crate) fn add(&mut self, flag: Flag) {
+    pub fn add(&mut self, flag: Flag) {
         self.0 |= 1 << flag as u16;
     }
 
-    pub(crate) fn remove(&mut self, flag: Flag) {
+    pub fn remove(&mut self, flag: Flag) {
         self.0 &= !(1 << flag as u16);
     }
 }

@@ -1,16 +1,18 @@
 //! Which tables each transaction changes, and how much.
 
+use std::cell::RefCell;
 use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-use super::column::{Column, Scan};
-use super::selection::Selection;
+use crate::blocks::{BLOCK, Blocks};
+use crate::column::{Column, Scan};
+use crate::selection::Selection;
 
 /// One transaction's rows under one table map.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct TableChanges {
-    /// The map's place in [`Log::maps`](crate::Log::maps).
+    /// The map's place in the log's table maps.
     pub map: u32,
     pub inserted: u64,
     pub updated: u64,
@@ -25,7 +27,7 @@ impl TableChanges {
     }
 
     #[inline]
-    pub(crate) fn add(&mut self, other: &Self) {
+    pub fn add(&mut self, other: &Self) {
         self.inserted += other.inserted;
         self.updated += other.updated;
         self.deleted += other.deleted;
@@ -34,24 +36,32 @@ impl TableChanges {
 }
 
 /// Up to this many maps, each has a bit of its own.
-pub(crate) const MAP_BITS: usize = 32;
+const MAP_BITS: usize = 32;
 
 #[inline]
-pub(crate) fn map_bit(map: usize) -> u64 {
+fn map_bit(map: usize) -> u64 {
     1 << (map % MAP_BITS)
 }
 
+/// Some changes under one map, and how many transactions made them.
+type MapSum = (TableChanges, usize);
+
+/// A block that changes more tables keeps no sums, which would take more room than its columns.
+const MOST_SUMS: usize = 128;
+
 #[derive(Debug, Default)]
-pub(crate) struct TableChangeColumns {
+pub struct TableChangeColumns {
     /// Where each transaction's tables end in the columns below.
     ends: Column,
     /// For each transaction, the [`map_bit`] of each map under which it has rows.
-    pub map_bits: Column,
+    map_bits: Column,
     map: Column,
     inserted: Column,
     updated: Column,
     deleted: Column,
     bytes: Column,
+    /// Of the full blocks of transactions, each made when it is first selected whole.
+    block_sums: RefCell<Vec<Option<Box<[MapSum]>>>>,
 }
 
 impl TableChangeColumns {
@@ -81,28 +91,56 @@ impl TableChangeColumns {
         })
     }
 
+    /// Keeps the transactions that have rows under a wanted map, of an operation that `operations` admits.
+    pub fn retain(&self, selection: &mut Selection, wanted: &[bool], operations: [bool; 3]) {
+        let bits = (0..wanted.len()).filter(|&map| wanted[map]).fold(0, |bits, map| bits | map_bit(map));
+        self.map_bits.retain_with_bits(selection, bits);
+        if wanted.len() > MAP_BITS || operations != [true; 3] {
+            let mut scan = self.scan();
+            selection.retain(|id| {
+                scan.places(id).any(|at| {
+                    wanted[scan.map(at) as usize]
+                        && (0..3).any(|operation| operations[operation] && scan.counts[operation].get(at) > 0)
+                })
+            });
+        }
+    }
+
     /// For each map, its changes in the selected transactions and how many of those have any.
-    pub fn sums(&self, selection: &Selection, maps: usize) -> Vec<(TableChanges, usize)> {
-        let (mut sums, mut scan) = (vec![(TableChanges::default(), 0); maps], self.scan());
-        let [inserted, updated, deleted, bytes] = &mut scan.counts;
-        for run in selection.runs() {
-            let mut end = |id| scan.ends.get(id) as usize;
-            let mut places = run.start.checked_sub(1).map_or(0, &mut end)..end(run.end - 1);
-            while !places.is_empty() {
-                let maps = scan.map.slice(&places);
-                let rows =
-                    inserted.slice(&places).iter().zip(updated.slice(&places)).zip(deleted.slice(&places));
-                for ((&map, ((inserted, updated), deleted)), bytes) in
-                    maps.iter().zip(rows).zip(bytes.slice(&places))
-                {
-                    let (sum, transactions) = &mut sums[map as usize];
-                    sum.inserted += inserted;
-                    sum.updated += updated;
-                    sum.deleted += deleted;
-                    sum.bytes += bytes;
+    pub fn sums(&self, selection: &Selection, maps: usize) -> Vec<MapSum> {
+        let (mut scan, mut blocks, mut kept) =
+            (self.scan(), Blocks::of(selection), self.block_sums.borrow_mut());
+        kept.resize(self.ends.len() / BLOCK, None);
+        let (mut sums, mut of_block) = (vec![MapSum::default(); maps], vec![MapSum::default(); maps]);
+        let mut add = |(changes, transactions): &MapSum| {
+            let sum = &mut sums[changes.map as usize];
+            sum.0.add(changes);
+            sum.1 += transactions;
+        };
+        while blocks.advance() {
+            let keep = kept.get_mut(blocks.number()).filter(|_| blocks.is_whole());
+            if let Some(Some(known)) = keep {
+                known.iter().for_each(&mut add);
+                continue;
+            }
+            let mut seen = Vec::new();
+            for id in blocks.ids() {
+                for at in scan.places(id) {
+                    let changes = scan.get(at);
+                    let (sum, transactions) = &mut of_block[changes.map as usize];
+                    if *transactions == 0 {
+                        sum.map = changes.map;
+                        seen.push(changes.map);
+                    }
+                    sum.add(&changes);
                     *transactions += 1;
                 }
-                places.start += maps.len();
+            }
+            let found: Box<[MapSum]> =
+                seen.iter().map(|&map| std::mem::take(&mut of_block[map as usize])).collect();
+            found.iter().for_each(&mut add);
+            if let Some(keep) = keep.filter(|_| found.len() <= MOST_SUMS) {
+                *keep = Some(found);
             }
         }
         sums
@@ -120,7 +158,7 @@ fn places(id: usize, mut end: impl FnMut(usize) -> u64) -> Range<usize> {
 }
 
 /// Reads the table changes of rising ids.
-pub(crate) struct TableChangeScan<'a> {
+pub struct TableChangeScan<'a> {
     ends: Scan<'a>,
     map: Scan<'a>,
     counts: [Scan<'a>; 4],

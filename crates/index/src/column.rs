@@ -3,12 +3,12 @@
 //! Neighbouring transactions have close offsets, times and sizes, so each block stores its least value and the
 //! distances from it in the narrowest integer that holds them. Blocks also keep any one allocation small.
 
-use std::ops::{Range, RangeInclusive};
+use std::ops::RangeInclusive;
 
-use super::selection::Selection;
+use binlogscope_text::ranking::sort_rising;
 
-const BLOCK_BITS: usize = 10;
-const BLOCK: usize = 1 << BLOCK_BITS;
+use crate::blocks::{BLOCK, BLOCK_BITS, Blocks};
+use crate::selection::Selection;
 
 #[derive(Debug)]
 enum Distances {
@@ -20,26 +20,19 @@ enum Distances {
 }
 
 /// What some values add up to, and their bounds.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Stats {
-    /// Wraps around, as that of times may.
-    pub sum: u64,
-    pub least: u64,
-    pub most: u64,
+#[derive(Clone, Copy, Debug)]
+struct Stats {
+    sum: u64,
+    least: u64,
+    most: u64,
 }
 
 impl Stats {
     const EMPTY: Self = Self { sum: 0, least: u64::MAX, most: 0 };
 
     #[inline(always)]
-    fn and(self, other: Self) -> Self {
-        let (least, most) = (self.least.min(other.least), self.most.max(other.most));
-        Self { sum: self.sum.wrapping_add(other.sum), least, most }
-    }
-
-    #[inline(always)]
     fn and_value(self, value: u64) -> Self {
-        self.and(Self { sum: value, least: value, most: value })
+        Self { sum: self.sum.wrapping_add(value), least: self.least.min(value), most: self.most.max(value) }
     }
 }
 
@@ -81,6 +74,27 @@ impl Block {
             Distances::U16(distances) => widen(least, distances, values),
             Distances::U32(distances) => widen(least, distances, values),
             Distances::U64(distances) => widen(least, distances, values),
+        }
+    }
+
+    fn pick(&self, places: &[u16], values: &mut [u64]) {
+        fn widen<T: Copy + Into<u64>>(
+            least: u64,
+            distances: &[T; BLOCK],
+            places: &[u16],
+            values: &mut [u64],
+        ) {
+            for (value, &place) in values.iter_mut().zip(places) {
+                *value = least + distances[usize::from(place) % BLOCK].into();
+            }
+        }
+        let least = self.stats.least;
+        match &self.distances {
+            Distances::Zero => values.fill(least),
+            Distances::U8(distances) => widen(least, distances, places, values),
+            Distances::U16(distances) => widen(least, distances, places, values),
+            Distances::U32(distances) => widen(least, distances, places, values),
+            Distances::U64(distances) => widen(least, distances, places, values),
         }
     }
 }
@@ -137,16 +151,40 @@ impl Column {
         Scan { column: self, block: usize::MAX, values: Box::new([0; BLOCK]) }
     }
 
-    /// Of the selected values. A block that is selected whole is not looked into.
-    pub fn stats(&self, selection: &Selection) -> Stats {
-        let mut scan = self.scan();
-        (0..=self.blocks.len()).fold(Stats::EMPTY, |stats, at| {
-            let ids = selection.ids_in_words(at * BLOCK..(at + 1) * BLOCK);
-            match self.blocks.get(at) {
-                Some(block) if ids.len() == BLOCK => stats.and(block.stats),
-                _ => ids.map(|id| scan.get(id)).fold(stats, Stats::and_value),
+    /// Of the selected values. It wraps around, as that of times may.
+    pub fn sum(&self, selection: &Selection) -> u64 {
+        let (mut sum, mut scan, mut blocks) = (0u64, self.scan(), Blocks::of(selection));
+        while blocks.advance() {
+            sum = sum.wrapping_add(scan.sum(&blocks));
+        }
+        sum
+    }
+
+    /// The least and the most of the selected values. Only the blocks that may hold them are looked into.
+    pub fn bounds(&self, selection: &Selection) -> Option<(u64, u64)> {
+        let ids = |at: usize| selection.ids_in_words(at * BLOCK..(at + 1) * BLOCK);
+        let mut blocks: Vec<usize> = (0..=self.blocks.len()).filter(|&at| ids(at).next().is_some()).collect();
+        // With all bits flipped, the most is the least.
+        let [least, most] = [0, u64::MAX].map(|flip| {
+            let bound = |&at: &usize| {
+                self.blocks.get(at).map_or(0, |block| (block.stats.least ^ flip).min(block.stats.most ^ flip))
+            };
+            sort_rising(&mut blocks, bound);
+            let mut least = None;
+            for at in &blocks {
+                if least.is_some_and(|least| least <= bound(at)) {
+                    break;
+                }
+                least = ids(*at).map(|id| self.get(id) ^ flip).chain(least).min();
             }
-        })
+            least.map(|least| least ^ flip)
+        });
+        least.zip(most)
+    }
+
+    /// Bounds of all of a block's values, if it is full.
+    pub(crate) fn block_bounds(&self, blocks: &Blocks) -> Option<(u64, u64)> {
+        self.blocks.get(blocks.number()).map(|block| (block.stats.least, block.stats.most))
     }
 
     /// The selected ids with the largest values, ties in log order. A block with nothing larger is not looked into.
@@ -182,6 +220,15 @@ impl Column {
                 let value = scan.get(id);
                 (least <= value) & (value <= most)
             },
+        );
+    }
+
+    /// Keeps the ids whose value has any of these bits.
+    pub(crate) fn retain_with_bits(&self, selection: &mut Selection, bits: u64) {
+        let mut scan = self.scan();
+        selection.retain_by_word(
+            |id| (self.blocks.get(id >> BLOCK_BITS)?.bits & bits == 0).then_some(false),
+            |id| scan.get(id) & bits != 0,
         );
     }
 
@@ -233,12 +280,31 @@ impl Scan<'_> {
         self.values[index % BLOCK]
     }
 
-    /// The values at these places, as far as the end of the first one's block.
-    #[inline(always)]
-    pub(crate) fn slice(&mut self, places: &Range<usize>) -> &[u64] {
-        self.get(places.start);
-        let start = places.start % BLOCK;
-        &self.values[start..BLOCK.min(start + places.len())]
+    /// Of the selected values of one block.
+    pub(crate) fn sum(&mut self, blocks: &Blocks) -> u64 {
+        match self.column.blocks.get(blocks.number()) {
+            Some(block) if blocks.is_whole() => block.stats.sum,
+            Some(Block { stats, distances: Distances::Zero, .. }) => {
+                stats.least.wrapping_mul(blocks.places().len() as u64)
+            }
+            _ => self.selected(blocks).iter().fold(0, |sum, &value| sum.wrapping_add(value)),
+        }
+    }
+
+    /// The selected values of one block.
+    #[inline(never)]
+    pub(crate) fn selected(&mut self, blocks: &Blocks) -> &[u64] {
+        let places = blocks.places();
+        match self.column.blocks.get(blocks.number()) {
+            Some(block) if blocks.is_whole() => block.unpack(&mut self.values),
+            Some(block) => block.pick(places, &mut self.values[..places.len()]),
+            None => {
+                let picked = places.iter().map(|&place| self.column.tail[usize::from(place)]);
+                self.values.iter_mut().zip(picked).for_each(|(value, picked)| *value = picked);
+            }
+        }
+        self.block = usize::MAX;
+        &self.values[..places.len()]
     }
 
     #[inline(always)]
@@ -260,8 +326,12 @@ fn every_width_returns_what_was_pushed() {
     let mut scan = column.scan();
     assert!((0..column.len()).all(|index| scan.get(index) == value(index)));
     let ids = BLOCK + 9..column.len() - 1;
-    let stats = ids.clone().map(value).fold(Stats::EMPTY, Stats::and_value);
-    assert_eq!(column.stats(&Selection::of_range(ids.clone())), stats);
+    for step in [1, 3, BLOCK + 1] {
+        let selection = Selection::of_ids(ids.clone().step_by(step).collect());
+        let Stats { sum, least, most } = selection.ids().map(value).fold(Stats::EMPTY, Stats::and_value);
+        assert_eq!((column.sum(&selection), column.bounds(&selection)), (sum, Some((least, most))));
+    }
+    assert_eq!(column.bounds(&Selection::default()), None);
     let mut falling: Vec<usize> = ids.clone().collect();
     falling.sort_by_key(|&index| std::cmp::Reverse(value(index)));
     assert_eq!(column.largest(&Selection::of_range(ids.clone()), 9), falling[..9]);
