@@ -1,3 +1,4 @@
+import { strictEqual } from "node:assert";
 import { chromium, type Browser, type JSHandle, type Page } from "@playwright/test";
 import type * as Engine from "binlogscope";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -32,11 +33,12 @@ export interface Exported extends Cost {
   opening: number;
 }
 
+/** Long enough for a view to be answered and drawn. */
+const QUIET_MILLIS = 2000;
+
 export interface PageRun {
   seconds: number;
   rows: number;
-  /** The milliseconds of each task of the main thread that took over 50 while reading. */
-  longTasks: number[];
 }
 
 /** Runs in the page. Times it from the choice of a file until it says that it is done. */
@@ -44,18 +46,23 @@ function watchPage(): { run: Promise<PageRun> } {
   const html = document.documentElement;
   const run = new Promise<PageRun>((resolve, reject) => {
     let start = Infinity;
-    const longTasks: number[] = [];
     addEventListener("input", () => (start = Math.min(start, performance.now())), { capture: true });
-    new PerformanceObserver((tasks) => {
-      longTasks.push(...tasks.getEntries().map((task) => task.duration));
-    }).observe({ type: "longtask" });
     new MutationObserver(() => {
       const seconds = (performance.now() - start) / 1000;
-      if (html.dataset.state === "done") resolve({ seconds, rows: Number(html.dataset.rows), longTasks });
+      if (html.dataset.state === "done") resolve({ seconds, rows: Number(html.dataset.rows) });
       if (html.dataset.state === "failed") reject(new Error(document.body.innerText));
     }).observe(html, { attributeFilter: ["data-state"] });
   });
   return { run };
+}
+
+/** Runs in the page. Gathers the milliseconds of each task of the main thread that takes over 50. */
+function watchTasks(): number[] {
+  const durations: number[] = [];
+  new PerformanceObserver((tasks) =>
+    durations.push(...tasks.getEntries().map((task) => task.duration)),
+  ).observe({ type: "longtask" });
+  return durations;
 }
 
 async function measureOpen({ open }: Stage): Promise<Opened> {
@@ -105,6 +112,26 @@ export class Chromium {
       const watcher = await page.evaluateHandle(watchPage);
       await page.locator("input[type=file]").first().setInputFiles(paths);
       return watcher.evaluate(({ run }) => run);
+    });
+  }
+
+  /** The long tasks of the page while it opens these files, and then goes to each address. */
+  longTasks(paths: string[], addresses: string[]): Promise<{ opening: number[]; filtering: number[] }> {
+    return this.#inTab("dist/index.html", async (page) => {
+      const [watcher, tasks] = [await page.evaluateHandle(watchPage), await page.evaluateHandle(watchTasks)];
+      const taken = async () => {
+        await page.waitForTimeout(QUIET_MILLIS);
+        return tasks.evaluate((durations) => durations.splice(0));
+      };
+      await page.locator("input[type=file]").first().setInputFiles(paths);
+      await watcher.evaluate(({ run }) => run);
+      const [opening, filtering] = [await taken(), [] as number[]];
+      for (const address of addresses) {
+        await page.evaluate((hash) => (location.hash = hash), address);
+        filtering.push(...(await taken()));
+        strictEqual(await page.locator("[aria-busy=true]").count(), 0);
+      }
+      return { opening, filtering };
     });
   }
 

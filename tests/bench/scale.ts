@@ -87,13 +87,13 @@ async function query({ open, secondsOf }: Stage, runs: number) {
     }
   }
   const { memory, workers } = await log.profile();
-  return { opened: { seconds, transactions, memory, workers }, times };
+  return { opened: { seconds, transactions, memory, workers }, times, middle: Math.round(first + span / 2) };
 }
 
 /** A hundred times oltp: 17 GB in ten files. */
 export const tenMillion: Section = ({ browser, runs }) =>
   withRepeatedOltp(10, async (paths) => {
-    const { opened, times } = await browser.withPackage(paths, query, runs);
+    const { opened, times, middle } = await browser.withPackage(paths, query, runs);
     const row = table(
       `${figure(opened.transactions)} transactions, opened in ${seconds(opened.seconds)}`,
       "Measured",
@@ -112,8 +112,20 @@ export const tenMillion: Section = ({ browser, runs }) =>
       ...judgeMemory(opened),
     );
 
-    const { longTasks } = await browser.openInPage(paths);
-    const longest =
-      longTasks.length > 0 ? `the longest took ${figure(Math.max(...longTasks))} ms` : "none over 50 ms";
-    row("Long tasks of the main thread while reading", longest, ...atMost(longTasks.length, 0, ""));
+    const filters = [
+      "table=sbtest1",
+      "table=sbtest2",
+      "minSize=1000",
+      `startTime=${middle}`,
+      `stopTime=${middle}`,
+    ];
+    const longTasks = await browser.longTasks(
+      paths,
+      filters.map((filter) => `#v=1&${filter}`),
+    );
+    for (const [name, tasks] of Object.entries(longTasks)) {
+      const longest =
+        tasks.length > 0 ? `the longest took ${figure(Math.max(...tasks))} ms` : "none over 50 ms";
+      row(`Long tasks of the main thread while ${name}`, longest, ...atMost(tasks.length, 0, ""));
+    }
   });

@@ -55,6 +55,7 @@ const OPTIONS = {
   signal: ofKind("an AbortSignal", "AbortSignal"),
   onProgress: [(value) => typeof value === "function", "a function"],
   reuseBuffers: FLAG,
+  background: FLAG,
   wasmUrl: LOCATION,
   workerUrl: LOCATION,
   parquetWasmUrl: LOCATION,

@@ -25,6 +25,7 @@ export interface Call extends StreamOptions {
   command: Command;
   files: FileHandle[];
   workers: number | undefined;
+  background?: boolean;
 }
 
 interface Pending extends Call {
@@ -86,7 +87,7 @@ export class Connection {
   }
 
   private begin(call: Pending): number {
-    const { command, files, workers, signal } = call;
+    const { command, files, workers, background, signal } = call;
     const id = this.nextId++;
     if (this.ended ?? signal?.aborted) {
       call.reject(this.ended ?? signal?.reason);
@@ -102,7 +103,7 @@ export class Connection {
     signal?.addEventListener("abort", abort);
     this.pending.set(id, { ...call, resolve: settling(call.resolve), reject: settling(call.reject) });
     const wantsProgress = call.onProgress !== undefined;
-    this.send({ type: "call", id, command, files: sendable(files), workers, wantsProgress });
+    this.send({ type: "call", id, command, files: sendable(files), workers, background, wantsProgress });
     return id;
   }
 

@@ -4,7 +4,7 @@ export { createDecoder, decode, type DecodedItem, type Decoder, type DecoderOpti
 export type { RowChange, RowImage } from "./row-change.ts";
 export { BinlogError } from "./error.ts";
 export type { Gain } from "./growth.ts";
-export type { FollowOptions, Log, SchemaOptions } from "./log.ts";
+export type { FollowOptions, WorkloadOptions, Log, SchemaOptions } from "./log.ts";
 export type { ParquetFile, ParquetOptions } from "./parquet.ts";
 export type { Progress } from "./messages.ts";
 export { open, type OpenOptions, prewarm } from "./open.ts";

@@ -18,6 +18,11 @@ export interface SchemaOptions extends CallOptions {
   schemaTime?: T.SchemaTime;
 }
 
+export interface WorkloadOptions extends CallOptions {
+  /** Leaves a core to the page, unless the log was opened with a number of `workers`. */
+  background?: boolean;
+}
+
 export interface FollowOptions {
   /** Aborting ends the loop with the signal's reason. */
   signal?: AbortSignal;
@@ -118,8 +123,13 @@ export class Log {
   }
 
   /** Where the bytes go, who wrote them, and all findings. It reads the rows again. */
-  workload(filter: T.Filter = {}, options?: CallOptions): Promise<T.Workload> {
-    return this.#ask("workload", filter, options);
+  async workload(filter: T.Filter = {}, options: WorkloadOptions = {}): Promise<T.Workload> {
+    checkOptions(options, ["signal", "onProgress", "background"]);
+    const { background, ...others } = options;
+    return (await this.#connection.call({
+      ...this.#call("workload", filter, others),
+      background,
+    })) as T.Workload;
   }
 
   /** What grew between the `activity` of two workloads, of this log or of others. */
@@ -422,8 +432,6 @@ export class Log {
   async *follow(options: FollowOptions = {}): AsyncGenerator<Gain, void, undefined> {
     checkOptions(options, ["signal", "intervalMillis"]);
     const { signal, intervalMillis = 250 } = options;
-    if (!Number.isFinite(intervalMillis) || intervalMillis < 0)
-      refuse("intervalMillis", intervalMillis, "a number from 0");
     if (!this.#files.some(({ role, path, handle }) => !role && (path ?? handle)))
       throw new BinlogError(
         failure("badRequest", "a File or bytes cannot grow", "Open a path or a handle, or call extend."),

@@ -39,6 +39,7 @@ export interface CallMessage {
   command: Command;
   files: FileHandle[];
   workers: number | undefined;
+  background?: boolean;
   wantsProgress: boolean;
 }
 

@@ -5,6 +5,7 @@ import { useZone } from "../address/navigation";
 import { useStore } from "../address/store";
 import { pixels } from "../format/numbers";
 import { theme } from "../shell/theme";
+import { inTurn } from "../ui/turns";
 import { createPlot } from "./plot";
 import { type Spot, indexAt, moveByKey, spotOf, xAt } from "./pointing";
 import type { ChartSpec, Color, Tip } from "./spec";
@@ -26,30 +27,27 @@ function usePlot(spec: ChartSpec) {
   const plot = useRef<uPlot | null>(null);
   const zone = useZone();
   const colors = useStore(theme);
+  /** It stays in sight until the next is drawn. */
+  const shown = useRef<uPlot | null>(null);
   useLayoutEffect(() => {
     const element = canvas.current;
     if (!element) return;
-    const erase = () => {
-      plot.current?.destroy();
-      plot.current = null;
-    };
     // Fonts and gaps follow the window's width, so a resized chart is made anew.
     const draw = () => {
       if (element.clientWidth === plot.current?.width || element.clientWidth === 0) return;
-      erase();
-      plot.current = createPlot(element, spec, zone);
+      shown.current?.destroy();
+      shown.current = plot.current = createPlot(element, spec, zone);
     };
-    // A chart below the window's edge does not hold up those in sight.
-    if (element.getBoundingClientRect().top < innerHeight) draw();
-    const later = setTimeout(draw);
+    const cancel = inTurn(draw);
     const resizes = new ResizeObserver(() => plot.current && draw());
     resizes.observe(element);
     return () => {
-      clearTimeout(later);
+      cancel();
       resizes.disconnect();
-      erase();
+      plot.current = null;
     };
   }, [spec, zone, colors]);
+  useLayoutEffect(() => () => shown.current?.destroy(), []);
   return { canvas, plot };
 }
 

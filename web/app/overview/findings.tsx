@@ -87,7 +87,10 @@ function ranked(findings: Finding[]): Finding[] {
 /** Shows the first pass's findings at once, and the workload's when it has read the values. */
 export function Findings({ early, statements }: { early: Finding[]; statements: boolean }) {
   const filter = useFilter();
-  const [asked, isFiltered] = [useQuery(workloadQuery, filter), Object.keys(filter).length > 0];
+  const [asked, isFiltered] = [
+    useQuery(workloadQuery, filter, { background: true }),
+    Object.keys(filter).length > 0,
+  ];
   const workload = asked.status === "done" ? asked.result : undefined;
   const findings = ranked(workload?.findings ?? early);
   if (!isFiltered && findings.length === 0 && workload?.unseen.length === 0) {

@@ -5,6 +5,7 @@ import { useFilter } from "../filter/use-filter";
 import { Answer } from "../query/answer";
 import { summaryQuery } from "../query/summary";
 import { useQuery } from "../query/use-query";
+import { Later } from "../ui/turns";
 import { FilesCard } from "./files";
 import { Findings } from "./findings";
 import { Problems } from "./problems";
@@ -25,21 +26,30 @@ export function Overview({ summary, statements }: { summary: Summary; statements
       {summary.transactions === 0 ? (
         <NoMatch />
       ) : (
-        <>
+        <Later>
           <Steady>
             <Findings early={summary.findings} statements={statements} />
             <Totals summary={summary} />
           </Steady>
-          <ThroughputCard measure={settings.throughput} onMeasure={(throughput) => update({ throughput })} />
-          <SizesCard metric={settings.size} onMetric={(size) => update({ size })} />
-          <div class="columns">
-            <LargestTransactions metric={settings.size} />
-            <LongestTransactions />
-            <BusiestTables summary={summary} />
-          </div>
-        </>
+          <Later>
+            <ThroughputCard
+              measure={settings.throughput}
+              onMeasure={(throughput) => update({ throughput })}
+            />
+            <SizesCard metric={settings.size} onMetric={(size) => update({ size })} />
+            <Later>
+              <div class="columns">
+                <LargestTransactions metric={settings.size} />
+                <LongestTransactions />
+                <BusiestTables summary={summary} />
+              </div>
+            </Later>
+          </Later>
+        </Later>
       )}
-      <FilesCard summary={summary} />
+      <Later>
+        <FilesCard summary={summary} />
+      </Later>
     </>
   );
 }
@@ -50,7 +60,9 @@ export function OverviewView() {
       {(summary) => (
         <>
           <Overview summary={summary} statements />
-          <ProfileCard />
+          <Later>
+            <ProfileCard />
+          </Later>
         </>
       )}
     </Answer>

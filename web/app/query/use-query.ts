@@ -1,22 +1,31 @@
-import { useLayoutEffect } from "preact/hooks";
+import { useLayoutEffect, useMemo } from "preact/hooks";
 import { useOpened } from "../opening/opened";
+import { inTurn } from "../ui/turns";
 import { type Query, keyOf } from "./query";
-import { type Task, useTask } from "./use-task";
+import { type Call, type Task, useTask } from "./use-task";
 
 export interface Asked<Answer> extends Omit<Task<Answer>, "start"> {
   retry: () => void;
 }
 
-/** Asks the open log, and again whenever the request changes. */
-export function useQuery<Request, Answer>(query: Query<Request, Answer>, request: Request): Asked<Answer> {
+/** Asks the open log, and again whenever the request changes. `background` is for what the user has not asked for. */
+export function useQuery<Request, Answer>(
+  query: Query<Request, Answer>,
+  request: Request,
+  options?: Pick<Call, "background">,
+): Asked<Answer> {
   const { log } = useOpened();
   const task = useTask<Answer>();
+  const question = useMemo(() => ({ isAsked: false }), [log, query, keyOf(log, request)]);
   const retry = () => {
-    task.start((call) => query.ask(log, request, call));
+    question.isAsked = true;
+    task.start((call) => query.ask(log, request, { ...call, ...options }));
   };
-  useLayoutEffect(retry, [log, query, keyOf(log, request)]);
+  // After the page has rendered: on few cores, a worker that starts sooner holds that up.
+  useLayoutEffect(() => inTurn(retry), [question]);
 
+  const { result, cancel } = task;
   const known = query.known(log, request);
-  if (known === undefined) return { ...task, retry };
-  return { status: "done", result: known, cancel: task.cancel, retry };
+  if (known !== undefined) return { status: "done", result: known, cancel, retry };
+  return question.isAsked ? { ...task, retry } : { status: "running", result, cancel, retry };
 }

@@ -8,6 +8,7 @@ export interface Steps {
 export interface Call {
   signal: AbortSignal;
   onProgress: (steps: Steps) => void;
+  background?: true;
 }
 
 interface TaskState<T> {

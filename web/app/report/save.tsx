@@ -1,6 +1,7 @@
 import { render } from "preact";
 import { type Opened, OpenedContext } from "../opening/opened";
 import { download } from "../ui/download";
+import { afterTurns } from "../ui/turns";
 import { Report, type ReportOptions } from "./report";
 import { settled, snapshot } from "./snapshot";
 
@@ -20,8 +21,7 @@ export async function saveReport(opened: Opened, options: ReportOptions): Promis
       root,
     );
     await settled(root);
-    // A chart is painted in a later task, or in a microtask after it is made.
-    await new Promise((resolve) => setTimeout(resolve));
+    await new Promise<void>((resolve) => afterTurns(resolve));
     const name = opened.whole.files[0]?.name ?? "binlog";
     const html = snapshot(root, `${name} · binlogscope report`);
     download(`${name}.report.html`, new Blob([html], { type: "text/html" }));

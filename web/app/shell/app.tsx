@@ -8,6 +8,7 @@ import { type Session, session } from "../opening/state";
 import { Welcome } from "../opening/welcome";
 import { openDialogs } from "../ui/dialog";
 import { ErrorNotice } from "../ui/notice";
+import { afterTurns } from "../ui/turns";
 import { AddressGuard } from "./address-guard";
 import { Header } from "./header";
 import { FilelessWorkspace, Workspace } from "./workspace";
@@ -43,13 +44,14 @@ export function App() {
   const hasDialog = useStore(openDialogs).length > 0;
   const opened = current.state === "done" ? current.opened : null;
 
-  // A parent's layout effect follows its children's, so "done" is set with the overview in place.
+  // A parent's layout effect follows its children's, so "done" is set with the whole view drawn.
   useLayoutEffect(() => {
     const { dataset } = document.documentElement;
     const fileless = opened?.files.length === 0;
     if (opened && !fileless) dataset.rows = String(opened.whole.rows);
     else delete dataset.rows;
-    dataset.state = fileless ? "idle" : current.state;
+    const tell = () => (dataset.state = fileless ? "idle" : current.state);
+    return opened ? afterTurns(tell) : void tell();
   }, [current.state, opened]);
 
   return (

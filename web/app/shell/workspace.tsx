@@ -55,7 +55,8 @@ export function Workspace() {
   const transaction = readWhole(address, "transaction");
   const View = VIEWS[current];
   const main = useRef<HTMLElement>(null);
-  useLayoutEffect(() => main.current?.scrollTo(0, 0), [current]);
+  // On leaving a view, and not on entering the first, where it would only force a layout.
+  useLayoutEffect(() => () => main.current?.scrollTo(0, 0), [current]);
   return (
     <>
       <Navigation current={current} />

@@ -28,6 +28,7 @@ const afterMessages = (() => {
 export class Host {
   readonly files: FileHandle[];
   readonly workers: number | undefined;
+  readonly cores: number;
   /** Answers to reads that were asked of the caller. */
   readonly arrivals = new Queue<Bytes | Failure>();
   private readonly credits = new Queue<null>();
@@ -47,8 +48,9 @@ export class Host {
     private readonly call: CallMessage,
     private readonly caller: Port<FromEngine>,
     private readonly helpers: Helpers,
-    readonly cores: number,
+    cores: number,
   ) {
+    this.cores = call.background ? Math.max(1, cores - 1) : cores;
     this.files = call.files;
     this.workers = call.workers;
     const parquetWasm = call.command.type === "ask" ? call.command.parquetWasm : undefined;
