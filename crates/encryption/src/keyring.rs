@@ -24,16 +24,14 @@ fn locked_entries(file: &[u8], passphrase: Option<&[u8]>) -> Result<Vec<Entry>> 
     let given =
         passphrase.ok_or_else(|| asking("needsPassphrase", "the key file is locked with a passphrase"))?;
     let given = &given[..given.len().min(MAX_PASSPHRASE_BYTES)];
-    // An editor may have added a byte order mark, which the server would not drop.
-    let text = text_of(given);
-    let spellings = [given, text.as_bytes()].map(|mut bytes| {
-        while let [rest @ .., b'\r' | b'\n'] = bytes {
-            bytes = rest;
-        }
-        bytes
-    });
-    let texts =
-        spellings[..1 + usize::from(spellings[0] != spellings[1])].iter().flat_map(|it| unlocked(file, it));
+    // The server drops only line ends. An editor may also have added a byte order mark, or blanks.
+    let (mut own, text) = (given, text_of(given));
+    while let [rest @ .., b'\r' | b'\n'] = own {
+        own = rest;
+    }
+    let mut spellings = vec![own, text.trim_end_matches(['\r', '\n']).as_bytes(), text.trim_end().as_bytes()];
+    spellings.dedup();
+    let texts = spellings.iter().flat_map(|it| unlocked(file, it));
     let found =
         texts.filter_map(|text| mariadb_entries(&text_of(&text)).ok()).find(|entries| !entries.is_empty());
     found.ok_or_else(|| {

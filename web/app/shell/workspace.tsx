@@ -55,14 +55,20 @@ export function Workspace() {
   const transaction = readWhole(address, "transaction");
   const View = VIEWS[current];
   const main = useRef<HTMLElement>(null);
-  // On leaving a view, and not on entering the first, where it would only force a layout.
-  useLayoutEffect(() => () => main.current?.scrollTo(0, 0), [current]);
+  const shown = useRef(current);
+  useLayoutEffect(() => {
+    if (shown.current === current) return;
+    shown.current = current;
+    main.current?.scrollTo(0, 0);
+    // The link that led here has gone with its view.
+    if (document.activeElement === document.body) main.current?.focus();
+  }, [current]);
   return (
     <>
       <Navigation current={current} />
       <FilterBar />
       <div class="workspace">
-        <main class="view stack" aria-label={VIEW_NAMES[current]} ref={main}>
+        <main class="view stack" aria-label={VIEW_NAMES[current]} tabIndex={-1} ref={main}>
           <Contained key={current}>
             <View />
           </Contained>

@@ -98,6 +98,8 @@ fn a_missing_or_wrong_key_is_never_damage() {
     };
     assert_eq!(refusal(&locked()).code, "needsPassphrase");
     assert_eq!(refusal(&locked().with_role(FileRole::Passphrase, "typed", "guess")).code, "wrongPassphrase");
+    let padded = [file("mariadb-cbc-filekey", "passphrase").trim_ascii_end(), b" \r\n \r\n"].concat();
+    assert!(!open(&locked().with_role(FileRole::Passphrase, "saved", padded)).is_empty());
 }
 
 #[test]
