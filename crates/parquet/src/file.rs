@@ -1,26 +1,26 @@
 //! One file, which is one row group.
 
+use std::collections::BTreeMap;
 use std::io::Write;
 use std::mem::take;
 
 use binlogscope_records::columns::{Batch, Column, EVENT_FIELDS};
 use binlogscope_text::{Error, Result};
 use bytes::{Buf, Bytes};
-use parquet::basic::{Compression, Type};
+use parquet::basic::Compression;
 use parquet::column::writer::{ColumnWriter, ColumnWriterImpl};
 use parquet::data_type::{ByteArray, DataType};
 use parquet::errors::ParquetError;
 use parquet::file::properties::{EnabledStatistics, WriterProperties};
 use parquet::file::writer::SerializedFileWriter;
 
-use crate::pages::{append_event_field, append_long_column};
+use crate::chunk::PageBody;
+use crate::pages::{append_event_field, append_long_column, page_of_values};
 use crate::path::path_part;
 use crate::schema::schema;
 
-/// Only a long value makes a batch's column this large.
-fn is_long(column: &Column) -> bool {
-    column.values.len() > 8 << 20
-}
+/// The pages of the columns that came apart from their batch, by the batch's place and the column's.
+pub(crate) type LongPages = BTreeMap<(usize, usize), PageBody>;
 
 pub struct ParquetFile {
     /// `SCHEMA/TABLE`
@@ -30,6 +30,7 @@ pub struct ParquetFile {
     /// It ends in a checksum of the columns' names and types.
     pub name: String,
     batches: Vec<Batch>,
+    long_pages: LongPages,
 }
 
 fn write_values<T: DataType>(
@@ -41,7 +42,10 @@ fn write_values<T: DataType>(
     writer.write_batch(&values.collect::<Vec<_>>(), Some(&levels), None)
 }
 
-fn write_column(writer: &mut ColumnWriter, Column { levels, values }: Column) -> Result<usize, ParquetError> {
+fn write_column(
+    writer: &mut ColumnWriter,
+    Column { levels, values, .. }: Column,
+) -> Result<usize, ParquetError> {
     use ColumnWriter as W;
     fn each<const N: usize, T>(values: &[u8], read: impl Fn([u8; N]) -> T) -> impl Iterator<Item = T> {
         values.as_chunks().0.iter().copied().map(read)
@@ -69,18 +73,24 @@ fn write_column(writer: &mut ColumnWriter, Column { levels, values }: Column) ->
 
 impl ParquetFile {
     /// The batches are of one shape. No other file of their run has this number.
-    pub(crate) fn new(batches: Vec<Batch>, number: usize) -> Self {
+    pub(crate) fn new(batches: Vec<Batch>, long_pages: LongPages, number: usize) -> Self {
         let Batch { run, shape, .. } = &batches[0];
         let (log, checksum) = run.rsplit_once('-').unwrap_or_default();
         // Spark passes over a file whose name starts with an underscore.
         let prefix = format!("{}-{checksum}-", path_part(log).trim_start_matches('_'));
         let folder = format!("{}/{}", path_part(&shape.schema), path_part(&shape.name));
         let columns = crc32fast::hash(&postcard::to_allocvec(&shape.columns).unwrap_or_default());
-        Self { folder, name: format!("{prefix}{number:06}-{columns:08x}.parquet"), prefix, batches }
+        Self {
+            folder,
+            name: format!("{prefix}{number:06}-{columns:08x}.parquet"),
+            prefix,
+            batches,
+            long_pages,
+        }
     }
 
     pub fn has_long_value(&self) -> bool {
-        self.batches.iter().flat_map(|batch| &batch.columns).any(is_long)
+        !self.long_pages.is_empty()
     }
 
     fn encode(mut self, out: &mut (dyn Write + Send)) -> Result<(), ParquetError> {
@@ -94,19 +104,21 @@ impl ParquetFile {
             SerializedFileWriter::new(out, schema(&self.batches[0].shape)?, properties.build().into())?;
         let (columns, mut group) = (file.schema_descr().columns().to_vec(), file.next_row_group()?);
         for (place, column) in columns.into_iter().enumerate() {
-            let has_long_value = self.batches.iter().any(|batch| is_long(&batch.columns[place]));
+            let has_long_value = self.batches.iter().any(|batch| batch.columns[place].bytes_apart > 0);
             if let Some(&(_, kind)) = EVENT_FIELDS.get(place) {
                 append_event_field(
                     &mut group,
                     (column, kind),
                     self.batches.iter().map(|it| (&it.columns[place], &it.events[..])),
                 )?;
-            } else if has_long_value && column.physical_type() == Type::BYTE_ARRAY {
-                append_long_column(
-                    &mut group,
-                    column,
-                    self.batches.iter_mut().map(|it| take(&mut it.columns[place])),
-                )?;
+            } else if has_long_value {
+                let pages = self.batches.iter_mut().enumerate().map(|(at, batch)| {
+                    let own = take(&mut batch.columns[place]);
+                    let body =
+                        self.long_pages.remove(&(at, place)).map_or_else(|| page_of_values(&own), Ok)?;
+                    Ok((own.levels.len() as u32, body))
+                });
+                append_long_column(&mut group, column, pages)?;
             } else if let Some(mut writer) = group.next_column()? {
                 for batch in &mut self.batches {
                     write_column(writer.untyped(), take(&mut batch.columns[place]))?;

@@ -4,16 +4,15 @@
 use std::io::Write;
 
 use binlogscope_records::columns::{Column, ColumnKind};
-use bytes::Bytes;
-use parquet::basic::{Compression, Encoding};
-use parquet::column::page::{CompressedPage, Page, PageWriter};
-use parquet::column::writer::ColumnCloseResult;
-use parquet::errors::{ParquetError, Result};
-use parquet::file::metadata::{ColumnChunkMetaData, ColumnChunkMetaDataBuilder};
+use parquet::basic::Encoding;
+use parquet::errors::Result;
+use parquet::file::metadata::ColumnChunkMetaData;
 use parquet::file::statistics::Statistics;
-use parquet::file::writer::{SerializedPageWriter, SerializedRowGroupWriter, TrackedWrite};
+use parquet::file::writer::SerializedRowGroupWriter;
 use parquet::schema::types::ColumnDescPtr;
 use rustc_hash::FxHashMap;
+
+use crate::chunk::{Page, PageBody, append_chunk, write_varint};
 
 /// Parquet's run-length encoding of `(value, count)`, with so many bytes for a value.
 fn write_runs(runs: impl Iterator<Item = (u32, u32)>, value_bytes: usize, out: &mut Vec<u8>) {
@@ -22,12 +21,7 @@ fn write_runs(runs: impl Iterator<Item = (u32, u32)>, value_bytes: usize, out: &
         while let Some((_, more)) = runs.next_if(|next| next.0 == value) {
             count += more;
         }
-        let mut header = u64::from(count) << 1;
-        while header >= 0x80 {
-            out.push(header as u8 | 0x80);
-            header >>= 7;
-        }
-        out.push(header as u8);
+        write_varint(u64::from(count) << 1, out);
         out.extend_from_slice(&value.to_le_bytes()[..value_bytes]);
     }
 }
@@ -41,55 +35,6 @@ fn levels(runs: impl Iterator<Item = (u8, u32)>) -> Vec<u8> {
     out
 }
 
-fn data_page(buf: Bytes, num_values: u32, encoding: Encoding) -> Page {
-    let (def_level_encoding, rep_level_encoding) = (Encoding::RLE, Encoding::RLE);
-    Page::DataPage { buf, num_values, encoding, def_level_encoding, rep_level_encoding, statistics: None }
-}
-
-fn compress(bytes: &[u8]) -> Result<Bytes> {
-    snap::raw::Encoder::new()
-        .compress_vec(bytes)
-        .map(Bytes::from)
-        .map_err(|it| ParquetError::External(it.into()))
-}
-
-fn append<W: Write + Send>(
-    group: &mut SerializedRowGroupWriter<W>,
-    mut metadata: ColumnChunkMetaDataBuilder,
-    pages: Vec<CompressedPage>,
-) -> Result<()> {
-    let mut chunk =
-        TrackedWrite::new(Vec::with_capacity(pages.iter().map(|page| page.data().len() + 64).sum()));
-    let (mut writer, mut rows, mut uncompressed) = (SerializedPageWriter::new(&mut chunk), 0, 0);
-    for page in pages {
-        let is_data = page.compressed_page().is_data_page();
-        let written = writer.write_page(page)?;
-        metadata = match is_data {
-            false => metadata.set_dictionary_page_offset(Some(written.offset as i64)),
-            true if rows == 0 => metadata.set_data_page_offset(written.offset as i64),
-            true => metadata,
-        };
-        rows += if is_data { u64::from(written.num_values) } else { 0 };
-        uncompressed += written.uncompressed_size as i64;
-    }
-    let chunk = Bytes::from(chunk.into_inner()?);
-    let metadata = metadata
-        .set_compression(Compression::SNAPPY)
-        .set_num_values(rows as i64)
-        .set_total_uncompressed_size(uncompressed);
-    let metadata = metadata.set_total_compressed_size(chunk.len() as i64).build()?;
-    let (bytes_written, bloom_filter, column_index, offset_index) = (chunk.len() as u64, None, None, None);
-    let close = ColumnCloseResult {
-        bytes_written,
-        rows_written: rows,
-        metadata,
-        bloom_filter,
-        column_index,
-        offset_index,
-    };
-    group.append_column(&chunk, close)
-}
-
 /// A field of numbers or text that has a value for each event, as a dictionary and a run for each event.
 pub(crate) fn append_event_field<'a, W: Write + Send>(
     group: &mut SerializedRowGroupWriter<W>,
@@ -98,7 +43,7 @@ pub(crate) fn append_event_field<'a, W: Write + Send>(
 ) -> Result<()> {
     let (mut places, mut dictionary, mut events) =
         (FxHashMap::<&[u8], u32>::default(), Vec::new(), Vec::new());
-    for (Column { levels, values }, counts) in batches {
+    for (Column { levels, values, .. }, counts) in batches {
         let mut rest = &values[..];
         for (&level, &rows) in levels.iter().zip(counts) {
             let with_length =
@@ -120,17 +65,9 @@ pub(crate) fn append_event_field<'a, W: Write + Send>(
     );
 
     let (num_values, rows) = (places.len() as u32, events.iter().map(|&(_, rows)| rows).sum());
-    let pages = [
-        (
-            Page::DictionaryPage {
-                buf: compress(&dictionary)?,
-                num_values,
-                encoding: Encoding::PLAIN,
-                is_sorted: false,
-            },
-            dictionary.len(),
-        ),
-        (data_page(compress(&data)?, rows, Encoding::RLE_DICTIONARY), data.len()),
+    let pages = vec![
+        (Page::Dictionary(num_values), PageBody::of(&dictionary)?),
+        (Page::Places(rows), PageBody::of(&data)?),
     ];
     let mut metadata = ColumnChunkMetaData::builder(column);
     if kind.bytes().is_some() {
@@ -147,24 +84,24 @@ pub(crate) fn append_event_field<'a, W: Write + Send>(
         ));
     }
     let metadata = metadata.set_encodings(vec![Encoding::PLAIN, Encoding::RLE, Encoding::RLE_DICTIONARY]);
-    append(group, metadata, pages.map(|(page, bytes)| CompressedPage::new(page, bytes)).into())
+    append_chunk(group, metadata, pages)
 }
 
-/// Text or bytes with a long value. A batch's values are a page as they are.
+/// A batch's text or bytes are a page as they are. If they are long, they have yet to be pushed.
+pub(crate) fn page_of_values(column: &Column) -> Result<PageBody> {
+    let start = levels(column.levels.iter().map(|&level| (level, 1)));
+    let mut body = PageBody::new(start.len() + column.values.len() + column.bytes_apart);
+    body.push(&start)?;
+    body.push(&column.values).map(|()| body)
+}
+
+/// Text or bytes with a long value: for each batch, its rows and its page.
 pub(crate) fn append_long_column<W: Write + Send>(
     group: &mut SerializedRowGroupWriter<W>,
     column: ColumnDescPtr,
-    batches: impl Iterator<Item = Column>,
+    batches: impl Iterator<Item = Result<(u32, PageBody)>>,
 ) -> Result<()> {
-    let page = |Column { levels: own, mut values }| {
-        let start = levels(own.iter().map(|&level| (level, 1)));
-        values.reserve_exact(start.len());
-        values.splice(..0, start);
-        Ok(CompressedPage::new(
-            data_page(compress(&values)?, own.len() as u32, Encoding::PLAIN),
-            values.len(),
-        ))
-    };
+    let pages = batches.map(|batch| batch.map(|(rows, body)| (Page::Values(rows), body)));
     let metadata = ColumnChunkMetaData::builder(column).set_encodings(vec![Encoding::PLAIN, Encoding::RLE]);
-    append(group, metadata, batches.map(page).collect::<Result<_>>()?)
+    append_chunk(group, metadata, pages.collect::<Result<_>>()?)
 }

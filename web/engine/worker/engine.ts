@@ -3,6 +3,7 @@
 import { isFailure } from "../error.ts";
 import type { CallMessage, Command, FromEngine, Port, ToEngine } from "../messages.ts";
 import { Engine } from "../wasm/binlogscope.js";
+import { parquetMemory } from "./parquet.ts";
 import { Helpers } from "./pool.ts";
 import { Host } from "./host.ts";
 import { removeStaleSpills } from "./spill.ts";
@@ -30,7 +31,12 @@ export function serveEngine(
     try {
       const json = (await start(command, host)) as string | undefined;
       await host.flush();
-      caller.postMessage({ type: "answer", id, json, memory: memory.buffer.byteLength + helpers.memory });
+      caller.postMessage({
+        type: "answer",
+        id,
+        json,
+        memory: memory.buffer.byteLength + helpers.memory + parquetMemory(),
+      });
     } catch (thrown) {
       if (!isFailure(thrown)) throw thrown;
       caller.postMessage({ type: "failed", id, failure: thrown });

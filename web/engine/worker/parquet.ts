@@ -4,6 +4,10 @@ import { failure, isFailure, messageOf } from "../error.ts";
 import type { Bytes } from "../messages.ts";
 import { Encoder, initSync } from "../wasm/parquet.js";
 
+let memory: WebAssembly.Memory | undefined;
+
+export const parquetMemory = () => memory?.buffer.byteLength ?? 0;
+
 export class ParquetOutput {
   private readonly encoder: Encoder;
 
@@ -11,7 +15,7 @@ export class ParquetOutput {
     module: WebAssembly.Module,
     private readonly send: (file: Bytes) => Promise<void>,
   ) {
-    initSync({ module });
+    memory = initSync({ module }).memory;
     this.encoder = new Encoder();
   }
 
@@ -20,7 +24,11 @@ export class ParquetOutput {
     try {
       if (batches) this.encoder.push(batches);
       else this.encoder.finish();
-      for (let file; (file = this.encoder.nextFile());) await this.send(file as Bytes);
+      for (let length; (length = this.encoder.nextFile());) {
+        const file = new Uint8Array(length);
+        for (let part, at = 0; (part = this.encoder.nextPart()); at += part.length) file.set(part, at);
+        await this.send(file);
+      }
     } catch (thrown) {
       if (isFailure(thrown)) throw thrown;
       throw failure(

@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+const LONG_BYTES: usize = 8 << 20;
+
 /// A value is little-endian in [`Self::bytes`], or else has its length in four bytes before it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum ColumnKind {
@@ -81,6 +83,8 @@ pub struct Column {
     pub levels: Vec<u8>,
     #[serde(with = "serde_bytes")]
     pub values: Vec<u8>,
+    /// Long text or bytes are not in `values`. So many of them follow the batch, in the order of its columns.
+    pub bytes_apart: usize,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -93,6 +97,18 @@ pub struct Batch {
     /// [`EVENT_FIELDS`] with an entry for each event; then with one for each row [`ROW_FIELDS`], the table's
     /// columns before, and those after.
     pub columns: Vec<Column>,
+}
+
+impl Batch {
+    /// The columns of text or bytes that a long value has made too large to be copied.
+    pub(super) fn long_columns(&mut self) -> impl Iterator<Item = &mut Column> {
+        let of_table = self.shape.columns.iter().map(|column| column.1);
+        let kinds = ROW_FIELDS.iter().map(|field| field.1).chain(of_table.clone()).chain(of_table);
+        let columns = self.columns[EVENT_FIELDS.len()..].iter_mut().zip(kinds);
+        columns
+            .filter(|(column, kind)| column.values.len() > LONG_BYTES && kind.bytes().is_none())
+            .map(|it| it.0)
+    }
 }
 
 impl Column {

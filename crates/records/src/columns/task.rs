@@ -1,5 +1,7 @@
 //! Turns rows events into batches on the workers.
 
+use std::collections::VecDeque;
+
 use binlogscope_decode::value::Certainty;
 use binlogscope_decode::{Cell, Error, Event, Item, Row, TableMap};
 use binlogscope_log::Task;
@@ -49,6 +51,9 @@ pub struct ColumnsTask {
     last_sizes: Vec<(usize, usize)>,
     #[serde(skip)]
     remarks: Remarks,
+    /// What follows a batch with long columns, and how much of the first has been given.
+    #[serde(skip)]
+    unsent: (VecDeque<Vec<u8>>, usize),
 }
 
 #[inline(never)]
@@ -174,6 +179,7 @@ impl ColumnsTask {
             batches: Vec::new(),
             last_sizes: Vec::new(),
             remarks: Remarks::default(),
+            unsent: Default::default(),
         }
     }
 
@@ -200,7 +206,7 @@ impl ColumnsTask {
             for (column, &(levels, values)) in
                 columns.iter_mut().zip(self.last_sizes.iter().filter(|_| self.batches.is_empty()))
             {
-                *column = Column { levels: Vec::with_capacity(levels), values: Vec::with_capacity(values) };
+                (column.levels, column.values) = (Vec::with_capacity(levels), Vec::with_capacity(values));
             }
             self.batches.push(Batch {
                 run: self.run.clone(),
@@ -226,16 +232,16 @@ impl ColumnsTask {
         if rows > 0 {
             push_event(event, &chosen, self.files.get(chosen.transaction()), &mut batch.columns);
             batch.events.push(rows);
-            // A long value is left to wait for the end of its job, which lets go of its event.
-            self.bytes +=
-                (chosen.rows.bytes() + rows as usize * batch.columns.len()).min(PIECE_BYTES / 2 + 1);
+            self.bytes += chosen.rows.bytes() + rows as usize * batch.columns.len();
+            // The job must not end before the parts of a long value have been taken.
+            self.bytes += batch.long_columns().count() * PIECE_BYTES;
         }
         Ok(())
     }
 }
 
 impl Task for ColumnsTask {
-    /// Batches in `postcard`, one after the other.
+    /// Batches in `postcard`, one after the other; or a part of the long columns that follow one.
     type Piece = ByteBuf;
 
     fn item(&mut self, item: &Item) -> Result<()> {
@@ -244,15 +250,32 @@ impl Task for ColumnsTask {
     }
 
     fn is_full(&self) -> bool {
-        self.bytes >= PIECE_BYTES
+        self.bytes >= PIECE_BYTES || !self.unsent.0.is_empty()
     }
 
     #[cold]
     fn take(&mut self) -> ByteBuf {
+        let (unsent, given) = &mut self.unsent;
+        if let Some(values) = unsent.front() {
+            let part = values[*given..values.len().min(*given + PIECE_BYTES)].to_vec();
+            *given = (*given + part.len()) % values.len();
+            if *given == 0 {
+                unsent.pop_front();
+            }
+            return part.into();
+        }
         (self.pieces, self.bytes) = (self.pieces + 1, 0);
         let room = |bytes: &[u8]| (bytes.len() + bytes.len() / 8).min(PIECE_BYTES);
         let first = self.batches.first().map_or(&[][..], |batch| &batch.columns);
         self.last_sizes = first.iter().map(|column| (room(&column.levels), room(&column.values))).collect();
+        // Only one batch can have them, and it goes last.
+        if let Some(at) = self.batches.iter_mut().position(|batch| batch.long_columns().next().is_some()) {
+            for column in self.batches[at].long_columns() {
+                column.bytes_apart = column.values.len();
+                unsent.push_back(std::mem::take(&mut column.values));
+            }
+            self.batches[at..].rotate_left(1);
+        }
         let columns = self.batches.iter().flat_map(|batch| &batch.columns);
         let bytes: usize = columns.map(|column| column.levels.len() + column.values.len() + 256).sum();
         let batches = self.batches.drain(..).filter(|batch| !batch.events.is_empty());
