@@ -15,7 +15,7 @@ async fn analyze(host: MemoryHost) -> Result<String> {
     sizes::sizes(log, &Default::default())?;
     ddl::ddl_page(log, &Default::default())?;
 
-    let longest = list(
+    let mut longest = list(
         log,
         &host,
         &ListRequest {
@@ -35,6 +35,11 @@ async fn analyze(host: MemoryHost) -> Result<String> {
         }
         let filter = Filter { transaction: Some(transaction), ..Default::default() };
         _ = repair(log, &host, &RepairRequest { filter, ..Default::default() }).await;
+    }
+    // Tables are in the order that they were first met. How much of a damaged transaction is met depends on the chunks.
+    for transaction in longest.transactions.iter_mut().filter(|it| summary.partial && it.tables.len() > 1) {
+        transaction.tables.sort_by(|a, b| (&a.schema, &a.name).cmp(&(&b.schema, &b.name)));
+        transaction.description = None;
     }
     let scripts = crc32fast::hash(&host.take_written());
     Ok(serde_json::json!([longest, summary.tables, summary.problems, scripts, workload.parts]).to_string())
