@@ -6,6 +6,7 @@ import { expect } from "@playwright/test";
 import {
   SAMPLE,
   answersOf,
+  asFile,
   card,
   count,
   drop,
@@ -20,7 +21,6 @@ import {
   totalRows,
 } from "./page.ts";
 
-const asFile = (name, buffer) => ({ name, buffer: Buffer.from(buffer), mimeType: "" });
 const expectRows = (page, name) =>
   expect(page.locator("html")).toHaveAttribute("data-rows", String(totalRows(answersOf(name))));
 const DUMP = readFileSync(fixture("mariadb-values-dump.schema.sql"), "utf8");
@@ -159,7 +159,7 @@ test("a further file does not move a stop position, and leaves earlier addresses
   await openLog(page, path(1), "#v=1&minSize=1");
   await showView(page, "Transactions");
   await pick(page, path(2));
-  await expect(card(page, "Added files")).toContainText("adds");
+  await expect(card(page, "Added files")).toContainText("to the log");
   await page.goBack();
   await expect(card(page, "Totals")).toBeVisible();
 

@@ -3,6 +3,7 @@ import { expect } from "@playwright/test";
 import {
   SAMPLE,
   answersOf,
+  asFile,
   card,
   count,
   enter,
@@ -18,7 +19,6 @@ import {
 
 const LOG = fixture("mysql84-boundaries.binlog");
 const answers = answersOf("mysql84-boundaries");
-const asFile = (name, buffer) => ({ name, buffer, mimeType: "application/octet-stream" });
 
 test("a file that is no binlog is named for what it is, and the next one opens", async ({ page }) => {
   await page.goto("./");

@@ -117,3 +117,9 @@ export async function saved(button: Locator): Promise<string> {
   await download.saveAs(path);
   return path;
 }
+
+export const asFile = (name: string, contents: string | Uint8Array) => ({
+  name,
+  buffer: Buffer.from(contents),
+  mimeType: "",
+});

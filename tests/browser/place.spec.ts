@@ -110,6 +110,18 @@ test("the page goes on when the browser refuses to change the address", async ({
   await expect(page).toHaveURL(/zone=local/);
 });
 
+test("an address that was just gone to is not overwritten by a change to the one before", async ({
+  page,
+}) => {
+  await openLog(page, SAMPLE);
+  await page.getByRole("button", { name: "Local" }).evaluate((button) => {
+    location.hash = "#v=1&view=transactions&minSize=1";
+    button.click();
+  });
+  await expect(page).toHaveURL(/view=transactions.*minSize=1|minSize=1.*view=transactions/);
+  await expect(page.getByRole("main", { name: "Transactions" })).toBeVisible();
+});
+
 test("a first visitor gets from the top finding to a repair script", async ({ page }) => {
   await page.goto("./");
   await page.getByRole("button", { name: "Try a sample" }).click();

@@ -7,9 +7,13 @@ const address = new Store(parseFragment(location.hash));
 const RETRY_MILLIS = 1000;
 let retry: number | undefined;
 
+/** The browser's fragment changes a moment before `hashchange` says so. */
+let seen = location.hash;
+
 addEventListener("hashchange", () => {
   clearTimeout(retry);
-  address.set(parseFragment(location.hash));
+  seen = location.hash;
+  address.set(parseFragment(seen));
 });
 
 export function currentAddress(): URLSearchParams {
@@ -20,15 +24,20 @@ export function useAddress(): URLSearchParams {
   return useStore(address);
 }
 
-/** Browsers refuse a page that changes its address very often: Safari throws, and Chromium does nothing. */
+/**
+ * An address that the user has just gone to is not overwritten. Browsers refuse a page that changes its address very
+ * often: Safari throws, and Chromium does nothing.
+ */
 function write(fragment: string, replace: boolean): void {
   clearTimeout(retry);
+  if (location.hash !== seen) return;
   try {
     history[replace ? "replaceState" : "pushState"](null, "", fragment);
   } catch {
     // It is tried again below.
   }
-  if (location.hash !== fragment) retry = window.setTimeout(write, RETRY_MILLIS, fragment, true);
+  seen = location.hash;
+  if (seen !== fragment) retry = window.setTimeout(write, RETRY_MILLIS, fragment, true);
 }
 
 /** With `replace`, the change makes no stop for the Back button. */
