@@ -185,6 +185,11 @@ impl Log {
         self.notices.iter().filter(|notice| notice.is_gap()).filter_map(move |gap| Some((file_of(gap)?, gap)))
     }
 
+    /// Whether nothing is damaged, and nothing is missing between files.
+    pub fn is_whole(&self) -> bool {
+        self.problems.is_empty() && self.gaps().next().is_none()
+    }
+
     /// The ids of the transactions that come first after an unreadable stretch.
     pub fn after_damage(&self) -> FxHashSet<usize> {
         self.skipped().map(|(stretch, _)| self.index.first_from(stretch.start)).collect()

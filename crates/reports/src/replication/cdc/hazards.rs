@@ -109,7 +109,7 @@ struct Since {
 
 /// It looks at the whole log, as the change of a table may lie outside the filter.
 fn in_table_shapes(log: &Log, filter: &Filter, add: &mut dyn FnMut(Hazard, usize)) {
-    let is_whole = log.problems.is_empty() && log.gaps().next().is_none();
+    let is_whole = log.is_whole();
     let is_shadow: Vec<_> =
         log.maps.iter().map(|map| migrated_table(&TableName::of(map)).is_some()).collect();
     let folded = |table: TableName| table.to_string().to_lowercase();

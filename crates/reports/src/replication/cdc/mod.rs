@@ -81,7 +81,7 @@ pub async fn cdc(log: &Log, host: &impl Host, request: &CdcRequest) -> Result<Re
     }
     let mut assumptions = Vec::from(assumptions(reader).map(String::from));
     assumptions.extend(steps::assumptions(log, &selection));
-    if !log.problems.is_empty() || log.gaps().next().is_some() {
+    if !log.is_whole() {
         assumptions.push("Part of the log is damaged or not open, and was not looked at.".into());
     }
     let result =
