@@ -25,22 +25,12 @@ fn resolve_changes<'a>(
     before: Option<&Image>,
     document: &'a mut Vec<u8>,
 ) -> Result<Cell<'a>, Error> {
-    let Some(Cell::Value(old)) = before.and_then(|image| cell_at(image, column)) else {
+    let Some(Cell::Value(old)) = before.and_then(|image| image.cell(column)) else {
         return Ok(Cell::JsonDiff(diff));
     };
     document.clear();
     apply_json_changes(old, diff, document)?;
     Ok(Cell::Value(document))
-}
-
-#[inline(always)]
-pub fn cell_at<'a>(image: &Image<'a>, column: usize) -> Option<Cell<'a>> {
-    for (index, cell) in image.cells() {
-        if index == column {
-            return Some(cell);
-        }
-    }
-    None
 }
 
 /// Each column that either image has: its index, and its cells before and after.

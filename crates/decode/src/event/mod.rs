@@ -6,6 +6,7 @@ pub(crate) mod digits;
 pub(crate) mod format;
 mod gtid;
 mod header;
+mod layout;
 mod payload;
 mod query;
 pub(crate) mod rotate;

@@ -135,39 +135,21 @@ impl<'a> Rows<'a> {
     /// Counts the rows, and fails where iterating would.
     #[inline]
     pub fn total(&self) -> Result<u64> {
-        self.clone().try_fold(0, |count, row| row.map(|_| count + 1))
-    }
-
-    /// The length of the image at the front of `bytes`, for one with every column. `None` if it has a NULL
-    /// or does not fit.
-    #[inline(always)]
-    fn whole_image_length(&self, bytes: &[u8]) -> Option<usize> {
-        let layout = &self.table.layout;
-        let columns = layout.widths.len();
-        let mut at = columns.div_ceil(8);
-        let (last, full) = bytes.get(..at)?.split_last()?;
-        if last << (at * 8 - columns) != 0 || full.iter().any(|&byte| byte != 0) {
-            return None;
-        }
-        for &(fixed, size) in &layout.hops {
-            at = at.checked_add(fixed as usize)?;
-            let length = match (size, bytes.get(at..)?) {
-                (1, [a, ..]) => u32::from(*a),
-                (2, [a, b, ..]) => u32::from_le_bytes([*a, *b, 0, 0]),
-                (3, [a, b, c, ..]) => u32::from_le_bytes([*a, *b, *c, 0]),
-                (4, [a, b, c, d, ..]) => u32::from_le_bytes([*a, *b, *c, *d]),
-                _ => return None,
-            };
-            at = (at + usize::from(size)).checked_add(length as usize)?;
-        }
-        at.checked_add(layout.tail as usize).filter(|&end| end <= bytes.len())
+        let mut count = 0;
+        self.visit(|_| {
+            count += 1;
+            Ok(())
+        })?;
+        Ok(count)
     }
 
     #[inline(always)]
     fn image(&self, input: &mut Cursor<'a>, present: Present<'a>, diffs: &'a [u8]) -> Result<Image<'a>> {
-        let mut image = Image { table: self.table, present, diffs, bytes: input.rest() };
-        let whole = present.count == self.table.columns.len() && diffs.is_empty();
-        let length = match whole.then(|| self.whole_image_length(image.bytes)).flatten() {
+        let (layout, bytes) = (&self.table.layout, input.rest());
+        let has_all = present.count == self.table.columns.len() && diffs.is_empty();
+        let whole_length = has_all.then(|| layout.whole_image_length(bytes)).flatten();
+        let mut image = Image { table: self.table, present, diffs, bytes, is_whole: whole_length.is_some() };
+        let length = match whole_length {
             Some(length) => length,
             None => image.measure()?,
         };
@@ -176,8 +158,8 @@ impl<'a> Rows<'a> {
     }
 
     #[inline(always)]
-    fn row(&self, input: &mut Cursor<'a>) -> Result<Row<'a>> {
-        let mut row = Row { before: None, after: None };
+    fn read_row(&self, input: &mut Cursor<'a>, row: &mut Row<'a>) -> Result<()> {
+        let length = input.rest().len();
         if self.head.operation != Operation::Insert {
             row.before = Some(self.image(input, self.head.before, &[])?);
         }
@@ -186,10 +168,22 @@ impl<'a> Rows<'a> {
             let diffs = input.take(if has_diffs { self.table.layout.json_columns.div_ceil(8) } else { 0 })?;
             row.after = Some(self.image(input, self.head.after, diffs)?);
         }
-        if input.rest().len() == self.bytes() {
+        if input.rest().len() == length {
             return Err(Error::malformed("a rows event has rows but no columns"));
         }
-        Ok(row)
+        Ok(())
+    }
+
+    /// Lends each row in turn. That spares the copies of the iterator, which tell where little is done with a row.
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn visit(&self, mut visit: impl FnMut(&Row<'a>) -> Result<()>) -> Result<()> {
+        let (mut input, mut row) = (self.input, Row { before: None, after: None });
+        while !input.is_empty() {
+            self.read_row(&mut input, &mut row).map_err(|error| self.explain(error))?;
+            visit(&row)?;
+        }
+        Ok(())
     }
 
     #[cold]
@@ -214,10 +208,10 @@ impl<'a> Iterator for Rows<'a> {
         if self.input.is_empty() {
             return None;
         }
-        let mut input = self.input;
-        let row = self.row(&mut input).map_err(|error| self.explain(error));
-        self.input = if row.is_ok() { input } else { Cursor::new(&[]) };
-        Some(row)
+        let (mut input, mut row) = (self.input, Row { before: None, after: None });
+        let read = self.read_row(&mut input, &mut row).map_err(|error| self.explain(error));
+        self.input = if read.is_ok() { input } else { Cursor::new(&[]) };
+        Some(read.map(|()| row))
     }
 }
 
@@ -229,6 +223,8 @@ pub struct Image<'a> {
     /// A bit per JSON column of the table, set where the value is a list of changes.
     diffs: &'a [u8],
     bytes: &'a [u8],
+    /// It has every column, and none is NULL or a list of changes.
+    is_whole: bool,
 }
 
 /// A value as it lies in a row image.
@@ -250,6 +246,7 @@ impl<'a> Image<'a> {
     }
 
     /// Whether the image holds this column.
+    #[inline]
     pub fn has(&self, column: usize) -> bool {
         column < self.present.width && bit(self.present.bitmap, column)
     }
@@ -259,6 +256,22 @@ impl<'a> Image<'a> {
     pub fn cells(&self) -> Cells<'a> {
         let (nulls, values) = self.bytes.split_at(self.present.count.div_ceil(8).min(self.bytes.len()));
         Cells { image: *self, nulls, values: Cursor::new(values), column: 0, taken: 0, json_seen: 0 }
+    }
+
+    /// One column's cell, if the image holds it.
+    #[doc(hidden)]
+    #[inline]
+    pub fn cell(&self, column: usize) -> Option<Cell<'a>> {
+        if self.is_whole {
+            self.table.layout.value_in_whole(self.bytes, column).map(Cell::Value)
+        } else {
+            self.find(column)
+        }
+    }
+
+    #[inline(never)]
+    fn find(&self, column: usize) -> Option<Cell<'a>> {
+        self.cells().find(|it| it.0 >= column).filter(|it| it.0 == column).map(|it| it.1)
     }
 
     /// Finds where the image ends, while `bytes` still runs to the end of the event.

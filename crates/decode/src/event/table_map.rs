@@ -1,3 +1,4 @@
+use super::layout::Layout;
 use super::table_metadata;
 use crate::column::{Column, ColumnType, TypeCode, Width};
 use crate::cursor::{Cursor, bit};
@@ -25,33 +26,6 @@ pub struct TableMap {
     pub(crate) layout: Layout,
     /// Whether a definition said how many fractional digits the old temporal columns have.
     pub(crate) digits_known: bool,
-}
-
-/// How to step over the row images of a table.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Layout {
-    pub widths: Vec<Width>,
-    /// For an image with every column and no NULL: the fixed bytes before each length prefix, and its size.
-    pub hops: Vec<(u32, u8)>,
-    /// The fixed bytes after the last hop.
-    pub tail: u32,
-    pub json_columns: usize,
-}
-
-impl Layout {
-    fn of(columns: &[Column]) -> Result<Self> {
-        let mut layout = Self::default();
-        for column in columns {
-            let width = column.kind.width()?;
-            match width {
-                Width::Fixed(bytes) => layout.tail += u32::from(bytes),
-                Width::Prefixed(size) => layout.hops.push((std::mem::take(&mut layout.tail), size)),
-            }
-            layout.widths.push(width);
-            layout.json_columns += usize::from(column.kind.code == TypeCode::JSON);
-        }
-        Ok(layout)
-    }
 }
 
 fn identifier(input: &mut Cursor) -> Result<String> {

@@ -37,7 +37,7 @@ mod temporal;
 
 pub use certainty::Certainty;
 pub use charset::{Charset, statement_text};
-pub use decimal::decimal_units;
+pub use decimal::{decimal_rank, decimal_rank_of, decimal_units};
 pub use json::{Json, JsonMembers};
 pub use json_diff::{JsonChange, JsonChanges, apply_json_changes};
 pub use string::{inflate_column, looks_like_text, write_hex};

@@ -10,6 +10,6 @@ mod value;
 pub use decimal::Decimal;
 pub(crate) use json::{extract, is_plain_path, unquote};
 pub(crate) use rule::{Kind, Rule};
-pub(crate) use text::{fold, is_like};
+pub(crate) use text::{as_characters, fold, is_like};
 pub use time::{DateTime, parse_duration};
 pub(crate) use value::{Value, address_bytes, hex_bytes, ordinal};

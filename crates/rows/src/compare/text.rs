@@ -135,19 +135,35 @@ pub(crate) fn fold(text: &str, out: &mut String) {
     out.extend(text.chars().map(|character| lower(plain(character).unwrap_or(character))));
 }
 
+/// Each byte as a character of its own.
+pub(crate) fn as_characters(bytes: &[u8]) -> impl Iterator<Item = char> + Clone {
+    bytes.iter().map(|&byte| char::from(byte))
+}
+
+#[inline(never)]
+fn weigh_the_same(a: char, b: char, collation: Collation) -> bool {
+    let letters = Letters::of(collation.alphabet);
+    weights_of(a, letters) == weights_of(b, letters)
+        && (!collation.keeps_accents || lower(a) == lower(b))
+        && (!collation.keeps_case || (lower(a) == a) == (lower(b) == b))
+}
+
 /// LIKE compares character by character, and trailing spaces count.
-pub(crate) fn is_like(text: &str, pattern: &str, escape: Option<char>, collation: Collation) -> bool {
+pub(crate) fn is_like<Text>(
+    mut text: Text,
+    mut pattern: Text,
+    escape: Option<char>,
+    collation: Collation,
+) -> bool
+where
+    Text: Iterator<Item = char> + Clone,
+{
     let are_equal = |a: char, b: char| {
-        let letters = || Letters::of(collation.alphabet);
+        // Without branches, as these differ from row to row.
         let are_other_letters =
-            a.is_ascii_alphanumeric() && b.is_ascii_alphanumeric() && !a.eq_ignore_ascii_case(&b);
-        a == b
-            || (!are_other_letters
-                && weights_of(a, letters()) == weights_of(b, letters())
-                && (!collation.keeps_accents || lower(a) == lower(b))
-                && (!collation.keeps_case || (lower(a) == a) == (lower(b) == b)))
+            || a.is_ascii_alphanumeric() & b.is_ascii_alphanumeric() & !a.eq_ignore_ascii_case(&b);
+        a == b || (!are_other_letters() && weigh_the_same(a, b, collation))
     };
-    let (mut text, mut pattern) = (text.chars(), pattern.chars());
     // Where to go on if the last `%` has to take one more character.
     let mut retry = None;
     loop {
@@ -156,13 +172,13 @@ pub(crate) fn is_like(text: &str, pattern: &str, escape: Option<char>, collation
                 let wanted = pattern.next().unwrap_or(mark);
                 text.next().is_some_and(|found| are_equal(found, wanted))
             }
-            Some('%') if pattern.as_str().is_empty() => return true,
+            Some('%') if pattern.clone().next().is_none() => return true,
             Some('%') => {
                 retry = Some((text.clone(), pattern.clone()));
                 true
             }
             Some(wanted) => text.next().is_some_and(|found| wanted == '_' || are_equal(found, wanted)),
-            None if text.as_str().is_empty() => return true,
+            None if text.next().is_none() => return true,
             None => false,
         };
         if !matches {

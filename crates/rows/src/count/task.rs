@@ -175,16 +175,15 @@ impl CountTask {
         else {
             return Ok(());
         };
-        for row in chosen.rows {
-            let row = row?;
-            let verdict = chosen.table.judge(&row)?;
+        chosen.rows.visit(|row| {
+            let verdict = chosen.table.judge(row)?;
             self.counter.piece.undecided += u64::from(verdict.is_none());
             if let (Some(true), (number, Some(terms))) = (verdict, &chosen.table.prepared) {
                 self.counter.piece.rolled_back += u64::from(chosen.rolled_back);
-                self.counter.add(&row, (*number, terms), &chosen.table.described.columns, self.is_by_text)?;
+                self.counter.add(row, (*number, terms), &chosen.table.described.columns, self.is_by_text)?;
             }
-        }
-        Ok(())
+            Ok(())
+        })
     }
 }
 

@@ -48,8 +48,10 @@ fn shortcut(term: &Term, table: &DescribedTable) -> Option<Shortcut> {
 }
 
 fn with_shortcuts(mut term: Term, table: &DescribedTable) -> Term {
-    if let Some(shortcut) = shortcut(&term, table) {
-        return test(Step::Quick(shortcut), vec![term]);
+    if let Some(shortcut) = shortcut(&term, table)
+        && let Step::Column(side, index, _) = term.operands[0].step
+    {
+        return test(Step::Quick(side, index, shortcut), vec![term]);
     }
     term.operands = term.operands.into_iter().map(|operand| with_shortcuts(operand, table)).collect();
     term

@@ -11,8 +11,8 @@ use binlogscope_schema::expression::{Arithmetic, Comparison, Side};
 use binlogscope_schema::{Collation, DescribedColumn};
 
 use super::term::{Reading, Step, Term};
-use crate::cell::{cell_at, resolve};
-use crate::compare::{Rule, Value, extract, is_like, unquote};
+use crate::cell::resolve;
+use crate::compare::{Rule, Value, as_characters, extract, is_like, unquote};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Truth {
@@ -83,13 +83,12 @@ fn compute<'a>(left: &Value, operation: Arithmetic, right: &Value) -> Value<'a> 
 
 fn like(text: Value, pattern: Value, collation: Option<Collation>, escape: Option<char>) -> Truth {
     let rule = collation.map_or(Rule::Bytes, Rule::Text);
-    let characters = |bytes: &[u8]| bytes.iter().map(|&byte| char::from(byte)).collect::<String>();
     match (&rule.convert(text), &rule.convert(pattern), collation) {
         (Value::Text(text), Value::Text(pattern), Some(it)) => {
-            Truth::Known(is_like(text, pattern, escape, it))
+            Truth::Known(is_like(text.chars(), pattern.chars(), escape, it))
         }
         (Value::Bytes(text), Value::Bytes(pattern), _) => {
-            Truth::Known(is_like(&characters(text), &characters(pattern), escape, Collation::BIN))
+            Truth::Known(is_like(as_characters(text), as_characters(pattern), escape, Collation::BIN))
         }
         (text, pattern, _) => lacking(text, pattern),
     }
@@ -114,19 +113,23 @@ impl<'a> Evaluator<'a, '_> {
         })
     }
 
-    /// The cell of a term that is only a column. The image that an operation lacks is all NULL, and a column
-    /// that an update's after image lacks is as it was.
-    #[inline(always)]
+    /// The cell of a term that is only a column.
+    #[inline]
     pub fn cell(&self, term: &Term) -> Option<Cell<'a>> {
-        let (Step::Column(side, index, _), Row { before, after }) = (&term.step, self.row) else {
-            return None;
-        };
+        let Step::Column(side, index, _) = term.step else { return None };
+        self.cell_at(side, index)
+    }
+
+    /// The image that an operation lacks is all NULL, and a column that an update's after image lacks is as it was.
+    #[inline(always)]
+    fn cell_at(&self, side: Option<Side>, index: usize) -> Option<Cell<'a>> {
+        let Row { before, after } = self.row;
         let (image, fallback) = match (side, before, after) {
             (Some(Side::Before), None, _) | (Some(Side::After), _, None) => return Some(Cell::Null),
             (Some(Side::Before), ..) | (.., None) => (before.as_ref()?, &None),
             (.., Some(after)) => (after, before),
         };
-        cell_at(if image.has(*index) { image } else { fallback.as_ref()? }, *index)
+        if image.has(index) { image } else { fallback.as_ref()? }.cell(index)
     }
 
     fn column(&mut self, term: &Term, index: usize, reading: Reading) -> Result<Value<'a>, Error> {
@@ -175,20 +178,29 @@ impl<'a> Evaluator<'a, '_> {
         })
     }
 
+    #[inline]
     fn truth(&mut self, term: &'a Term) -> Result<Truth, Error> {
+        match self.quick_answer(term) {
+            Some(answer) => Ok(Truth::Known(answer)),
+            None => self.evaluate(term),
+        }
+    }
+
+    /// `None` if the term has no shortcut, or its cell needs the evaluator.
+    #[inline(never)]
+    fn quick_answer(&self, term: &Term) -> Option<bool> {
+        let Step::Quick(side, index, ref shortcut) = term.step else { return None };
+        let Cell::Value(bytes) = self.cell_at(side, index)? else { return None };
+        shortcut.answer(bytes, &self.columns[index])
+    }
+
+    fn evaluate(&mut self, term: &'a Term) -> Result<Truth, Error> {
         use Truth as T;
         let operands = &term.operands;
         Ok(match term.step {
-            Step::Quick(ref shortcut) => {
-                let (test, column) = (&operands[0], &operands[0].operands[0]);
-                let (Some(Cell::Value(bytes)), Some(index)) = (self.cell(column), column.column()) else {
-                    return self.test(test);
-                };
-                if let Some(answer) = shortcut.answer(bytes, &self.columns[index]) {
-                    return Ok(T::Known(answer));
-                }
-                let truth = self.test(test)?;
-                if let T::Known(answer) = truth {
+            Step::Quick(side, index, ref shortcut) => {
+                let truth = self.test(&operands[0])?;
+                if let (T::Known(answer), Some(Cell::Value(bytes))) = (truth, self.cell_at(side, index)) {
                     shortcut.remember(bytes, answer);
                 }
                 truth

@@ -12,7 +12,7 @@ use super::misfit::{Doubts, Misfit};
 use super::readings::{comparable, doubt_collation, readings, rule_of};
 use super::request::{RowQuery, RowSearch};
 use super::term::Term;
-use crate::cell::{CellReader, cell_at, resolve};
+use crate::cell::{CellReader, resolve};
 use crate::compare::{Kind, Rule, Value, fold};
 
 /// A key's values have two readings each only if white space was pasted with them.
@@ -260,7 +260,7 @@ impl Buffers {
     ) -> Result<bool, Error> {
         self.key.clear();
         for &index in key {
-            let cell = cell_at(image, index).or_else(|| cell_at(row.before.as_ref()?, index));
+            let cell = image.cell(index).or_else(|| row.before.as_ref()?.cell(index));
             let Some(Cell::Value(bytes)) = cell else { break };
             let rule = rule_of(&columns[index]);
             rule.write_key(

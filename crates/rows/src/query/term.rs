@@ -43,8 +43,8 @@ pub(super) enum Step {
     Compute(Arithmetic, Rule),
     JsonExtract(String),
     JsonUnquote,
-    /// Its one operand is a test whose own first operand is a column.
-    Quick(Shortcut),
+    /// Its one operand is a test whose own first operand is this column.
+    Quick(Option<Side>, usize, Shortcut),
 }
 
 impl Term {

@@ -8,7 +8,6 @@ use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
 use super::sighting::{BreakKind, RowChange, RowPlace, Seen, Sighting, table_number};
-use crate::cell::cell_at;
 use crate::chooser::RowChooser;
 use crate::digest::start_of_statement;
 use crate::follow::{Fingerprint, Fingerprinter};
@@ -64,7 +63,7 @@ fn key_of(table: &DescribedTable) -> &[usize] {
 
 fn changes_key(row: &Row, key: &[usize]) -> bool {
     let (Some(before), Some(after)) = (&row.before, &row.after) else { return false };
-    key.iter().any(|&index| cell_at(after, index).is_some_and(|new| Some(new) != cell_at(before, index)))
+    key.iter().any(|&index| after.cell(index).is_some_and(|new| Some(new) != before.cell(index)))
 }
 
 fn keys(
@@ -76,7 +75,7 @@ fn keys(
     let key = key_of(table);
     [row.before, row.after].map(|image: Option<Image>| {
         let image = image.filter(|_| !key.is_empty())?;
-        let cell = |index| cell_at(&image, index).or_else(|| cell_at(row.before.as_ref()?, index));
+        let cell = |index| image.cell(index).or_else(|| row.before.as_ref()?.cell(index));
         fingerprinter.of(
             number as usize,
             false,
