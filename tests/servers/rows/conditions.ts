@@ -131,9 +131,13 @@ function test(columns: TypedColumn[], random: Random, isMariaDb: boolean): strin
     `${name} ${comparison} ${literal()}`,
     `${literal()} ${comparison} ${name}`,
     `${name} ${not}IN (${literal()}, ${literal()}, ${random.pick([literal(), literal(), family === "time" ? literal() : "NULL"])})`,
+    `${name} ${not}IN (${literal()})`,
     `${name} IS ${not}NULL`,
   ];
-  if (type !== "UUID") tests.push(`${name} ${not}BETWEEN ${literal()} AND ${literal()}`);
+  const [low, high] = [literal(), literal()];
+  // Of a FLOAT(M,D) between a value and itself, MySQL 8 and MariaDB give different answers.
+  if (type !== "UUID" && (low !== high || !type.startsWith("FLOAT(")))
+    tests.push(`${name} ${not}BETWEEN ${low} AND ${high}`);
   if (family === "text" || /^(INT|DATE)$/.test(type))
     tests.push(`${name} ${not}LIKE ${random.pick(PATTERNS)}`);
   // Beside a column or in arithmetic, MariaDB takes BIT(64) for signed, and both servers round FLOAT(M,D).

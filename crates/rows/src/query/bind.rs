@@ -154,7 +154,13 @@ impl<'a> Binder<'a> {
                 self.compare(operands, &[comparison], true)?
             }
             O::Between => self.compare(operands, &[Comparison::AtLeast, Comparison::AtMost], false)?,
-            O::In => self.compare(operands, &[Comparison::Equal], true).map(among)?,
+            O::In => {
+                // The servers read a list of one as a plain comparison.
+                if operands.len() == 2 {
+                    self.round_to_float(&mut operands);
+                }
+                self.compare(operands, &[Comparison::Equal], true).map(among)?
+            }
             &O::Like(escape) => self.like(operands, escape)?,
             &O::Compute(operation) => self.compute(operands, operation)?,
             O::JsonExtract(path) if !is_plain_path(path) => {
