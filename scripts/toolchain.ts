@@ -28,7 +28,7 @@ function firstMatch(file: string, pattern: RegExp): string {
   return found;
 }
 
-const oldestRust = () => firstMatch("Cargo.toml", /rust-version = "(.+)"/);
+const oldestRust = () => firstMatch("crates/cli/Cargo.toml", /rust-version = "(.+)"/);
 
 function hasRust(): boolean {
   const version = ask("rustc", ["--version"]).split(" ")[1] ?? "0";

@@ -129,7 +129,8 @@ export class Chromium {
       for (const address of addresses) {
         await page.evaluate((hash) => (location.hash = hash), address);
         filtering.push(...(await taken()));
-        strictEqual(await page.locator("[aria-busy=true]").count(), 0);
+        // Only the findings go on, which read every row.
+        strictEqual(await page.locator("[aria-busy=true]", { hasNotText: "further findings" }).count(), 0);
       }
       return { opening, filtering };
     });

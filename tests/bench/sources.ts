@@ -33,24 +33,22 @@ export const encrypted: Section = async ({ browser, runs }) => {
   const row = table("Opening oltp", "Encrypted", "Plain", "Result");
   for (const name of ENCRYPTING) {
     const [log, keys, plain] = await encryptedOltp(name);
-    const times = await alternate(runs, {
-      native: () => timeProgram(commandPath(), "summary", log, "--keyring", keys),
-      nativePlain: () => timeProgram(commandPath(), "summary", plain),
-      page: async () => (await browser.openInPage([log, keys])).seconds,
-      pagePlain: async () => (await browser.openInPage([plain])).seconds,
+    // Apart, as a tab that is closing would slow whichever run of the command came after it.
+    const command = await alternate(3 * runs, {
+      encrypted: () => timeProgram(commandPath(), "summary", log, "--keyring", keys),
+      plain: () => timeProgram(commandPath(), "summary", plain),
     });
-    row(
-      `${name}, the command`,
-      seconds(times.native),
-      seconds(times.nativePlain),
-      ...atMost(times.native / times.nativePlain, 1.5),
-    );
-    row(
-      `${name}, the page`,
-      seconds(times.page),
-      seconds(times.pagePlain),
-      ...atMost(times.page / times.pagePlain, 3),
-    );
+    const page = await alternate(runs, {
+      encrypted: async () => (await browser.openInPage([log, keys])).seconds,
+      plain: async () => (await browser.openInPage([plain])).seconds,
+    });
+    for (const [face, time, target] of [
+      ["the command", command, 1.5],
+      ["the page", page, 3],
+    ] as const) {
+      const result = atMost(time.encrypted / time.plain, target);
+      row(`${name}, ${face}`, seconds(time.encrypted), seconds(time.plain), ...result);
+    }
   }
 };
 

@@ -112,6 +112,8 @@ impl Host for WorkerHost {
     async fn decrypt(&self, text: Ciphertext<'_>) {
         /// Fewer are decrypted here sooner than the browser answers.
         const FROM_BYTES: usize = 4 << 10;
+        // What was read is decrypted in place, so the runtime's copy of it is no longer the chunk.
+        self.last_read.take();
         if text.bytes.len() >= FROM_BYTES {
             let asked = self.js.decrypt(text.key.bytes(), text.mode == Mode::Cbc, &text.iv, text.bytes);
             if let Ok(plain) = JsFuture::from(asked).await {

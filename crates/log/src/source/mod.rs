@@ -28,8 +28,7 @@ enum Stage {
     Unwrap(Unwrapping),
     /// With how far into it reading has come.
     Member(Range<u64>, u64),
-    /// With room for the encrypted bytes: a host may rely on its buffer staying as it filled it.
-    MySql(Rc<MySqlCipher>, Vec<u8>),
+    MySql(Rc<MySqlCipher>),
     MariaDb(Decrypting),
 }
 
@@ -66,9 +65,8 @@ impl<H: Host> Beneath for Lower<'_, H> {
                     lower.read(start, (range.end - start).min(length as u64) as usize, buffer).await?;
                     *reach = start - range.start + buffer.len() as u64;
                 }
-                Stage::MySql(cipher, encrypted) => {
-                    lower.read(offset + MySqlCipher::HEADER_BYTES, length, encrypted).await?;
-                    buffer.clone_from(encrypted);
+                Stage::MySql(cipher) => {
+                    lower.read(offset + MySqlCipher::HEADER_BYTES, length, buffer).await?;
                     lower.decrypt(cipher.ciphertext(offset, buffer)).await;
                 }
                 Stage::MariaDb(decrypting) => decrypting.read(&mut lower, offset, length, buffer).await?,
@@ -88,7 +86,7 @@ impl Source {
         let stage = |layer: &Layer| match layer.clone() {
             Layer::Unwrap(wrapped) => Stage::Unwrap(Unwrapping::new(wrapped)),
             Layer::Member(range) => Stage::Member(range, 0),
-            Layer::MySql(cipher) => Stage::MySql(cipher, Vec::new()),
+            Layer::MySql(cipher) => Stage::MySql(cipher),
             Layer::MariaDb(events) => Stage::MariaDb(Decrypting::new(events)),
         };
         Self {
