@@ -59,7 +59,10 @@ describe.each(SERVERS)("%s", (name) => {
         if (String(ours) !== String(theirs))
           differences.push(`${named}: ${String(ours).slice(-150)} / ${theirs}`);
       }
-      for (const { name, type } of columns) {
+      const quotients = columns
+        .filter(({ type }) => /^(INT|DECIMAL)/.test(type))
+        .map(({ name, type }) => ({ name: `${name} / 100000`, type: `${type} / 100000` }));
+      for (const { name, type } of [...columns, ...quotients]) {
         const [groups] = await session.query(
           `SELECT COUNT(*) AS count FROM t GROUP BY ${name} ORDER BY 1 DESC`,
         );

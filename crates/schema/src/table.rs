@@ -66,6 +66,8 @@ pub struct DescribedTable {
     pub rejection: Option<String>,
     /// Whether more would be known if the user said when the dump was made.
     pub needs_dump_time: bool,
+    /// Whether MariaDB wrote its map.
+    pub mariadb: bool,
 }
 
 /// What the catalog has for a table map.
@@ -116,6 +118,7 @@ impl DescribedTable {
             rejection,
             needs_dump_time,
             definition,
+            mariadb: map.mariadb,
         }
     }
 

@@ -150,6 +150,10 @@ function test(columns: TypedColumn[], random: Random, isMariaDb: boolean): strin
     // MariaDB's remainder can be a negative zero, which it takes to be below zero.
     const compared = random.pick(literals.filter((it) => operator !== "%" || Number(it) !== 0));
     tests.push(`${name} ${operator} ${random.pick(NUMBERS)} ${comparison} ${compared}`);
+    // MariaDB compares a quotient as it is shown, and MySQL with more digits.
+    const divisor = random.pick(["3", "7", "0.7", "100000"]);
+    tests.push(`${name} / ${divisor} * ${divisor} ${comparison} ${random.pick([name, literal()])}`);
+    tests.push(`${name} / 3 ${comparison} ${random.pick(["0", "0.3333", "-0.3333", "1.6667"])}`);
   }
   return random.pick(tests);
 }

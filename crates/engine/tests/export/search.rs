@@ -178,6 +178,19 @@ fn counts_add_up_to_the_rows() {
     assert_eq!((&counts["total"], list(&counts["groups"]).len()), (&json!(opened.rows().len()), 1));
 }
 
+/// The answers are those of MySQL 8.4 and MariaDB 11.8.
+#[test]
+fn a_quotient_is_rounded_where_its_server_rounds_it() {
+    for (name, on_mariadb) in [("mysql84-large-payload", false), ("mariadb-concurrent", true)] {
+        let opened = Opened::fixture(name);
+        let value = |by: &str| lines(&exported(&opened, json!({ "countBy": by })))[0]["values"][by].clone();
+        assert_eq!(value("-2 / 3"), "-0.6667");
+        assert_eq!(value("1 / 3 * 3 = 1") == "1", on_mariadb);
+        assert_eq!(value("1 / 3 IN (0.3333)") == "1", on_mariadb);
+        assert_eq!(value("1 / 3 IN (0.3333, 5)"), "0");
+    }
+}
+
 #[test]
 fn columns_can_be_narrowed() {
     let opened = opened();

@@ -16,7 +16,7 @@ pub struct Decimal {
 /// The server keeps digits in groups of so many.
 const GROUP: u32 = 9;
 /// Its `div_precision_increment`.
-const DIVISION_DIGITS: u32 = 4;
+pub(crate) const DIVISION_DIGITS: u32 = 4;
 
 #[inline(never)]
 fn shifted(units: I256, digits: u32) -> Option<I256> {
@@ -68,6 +68,15 @@ impl Decimal {
     fn shortest(mut self) -> Self {
         while self.scale > 0 && self.units % 10 == 0 {
             (self.units, self.scale) = (self.units / 10, self.scale - 1);
+        }
+        self
+    }
+
+    /// To at most so many digits after the point. A half goes away from zero.
+    pub(crate) fn rounded(mut self, scale: u32) -> Self {
+        while self.scale > scale {
+            let carry = if self.scale == scale + 1 { self.units % 10 / 5 } else { I256::ZERO };
+            (self.units, self.scale) = (self.units / 10 + carry, self.scale - 1);
         }
         self
     }

@@ -7,6 +7,7 @@ mod text;
 mod time;
 mod value;
 
+pub(crate) use decimal::DIVISION_DIGITS;
 pub use decimal::Decimal;
 pub(crate) use json::{extract, is_plain_path, unquote};
 pub(crate) use rule::{Kind, Rule};

@@ -16,7 +16,7 @@ use crate::cell::CellReader;
 use crate::chooser::RowChooser;
 use crate::compare::{Kind, Rule, Value};
 use crate::follow::{Fingerprint, Logged};
-use crate::query::{Doubts, Evaluator, Misfit, Term, bind, doubt_collation};
+use crate::query::{Doubts, Evaluator, Misfit, Term, bind, doubt_collation, round_as_shown};
 
 const PIECE_BYTES: usize = 4 << 20;
 /// What a group takes beside its values.
@@ -25,7 +25,8 @@ const GROUP_BYTES: usize = 96;
 /// The expressions of `by`, bound to a table.
 pub(super) fn terms(by: &str, table: &DescribedTable, doubts: &mut Doubts) -> Result<Vec<Term>, Misfit> {
     let bound = |(expression, _): &_| {
-        let term = bind(expression, table, doubts)?;
+        let mut term = bind(expression, table, doubts)?;
+        round_as_shown(&mut term, table);
         doubts.extend(term.column().and_then(|index| doubt_collation(&table.columns[index])));
         let is_hex = term.kind == Kind::Hex;
         Some(term).filter(|_| !is_hex).ok_or(Misfit::Unsupported("a literal is nothing to count by".into()))

@@ -8,6 +8,7 @@ use binlogscope_text::{excerpt, time_zone_name};
 
 use super::misfit::{Doubts, Misfit};
 use super::readings::{doubt_collation, readings};
+use super::rounding::round_sides;
 use super::shortcut::Shortcut;
 use super::term::{Reading, Step, Term};
 use crate::compare::{Kind, Rule, Value, address_bytes, is_plain_path};
@@ -150,15 +151,12 @@ impl<'a> Binder<'a> {
                 test(Step::IsNull, operands)
             }
             &O::Compare(comparison) => {
-                self.round_to_float(&mut operands);
+                round_sides(&mut operands, self.table);
                 self.compare(operands, &[comparison], true)?
             }
             O::Between => self.compare(operands, &[Comparison::AtLeast, Comparison::AtMost], false)?,
             O::In => {
-                // The servers read a list of one as a plain comparison.
-                if operands.len() == 2 {
-                    self.round_to_float(&mut operands);
-                }
+                round_sides(&mut operands, self.table);
                 self.compare(operands, &[Comparison::Equal], true).map(among)?
             }
             &O::Like(escape) => self.like(operands, escape)?,
@@ -185,19 +183,6 @@ impl<'a> Binder<'a> {
         match operands.iter().find(|it| !it.kind.is_number() && it.kind != Kind::Null) {
             Some(other) => unsupported(format!("{} is neither true nor false", self.name(other))),
             None => Ok(test(step, operands)),
-        }
-    }
-
-    /// In a plain comparison, a FLOAT(M,D) equals a decimal literal from which it differs only past their digits.
-    fn round_to_float(&self, operands: &mut [Term]) {
-        let Some(scale) = operands.iter().find_map(|term| self.column_of(term)?.float_scale) else { return };
-        for term in operands {
-            let Some(&Value::Exact(number)) = term.literal() else { continue };
-            let (exact, digits) = (number.to_double(), number.scale().max(scale.into()));
-            let stored = f64::from(exact as f32);
-            if (stored - exact).abs() < 0.5 / 10f64.powi(digits as i32) {
-                (term.step, term.kind) = (Step::Literal(Value::Double(stored)), Kind::Double);
-            }
         }
     }
 

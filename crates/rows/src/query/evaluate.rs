@@ -164,6 +164,10 @@ impl<'a> Evaluator<'a, '_> {
                 let left = rule.convert(self.value(&term.operands[0])?);
                 compute(&left, operation, &rule.convert(self.value(&term.operands[1])?))
             }
+            &Step::Round(scale) => match self.value(&term.operands[0])? {
+                Value::Exact(number) => Value::Exact(number.rounded(scale)),
+                other => other,
+            },
             Step::JsonExtract(path) => match self.value(&term.operands[0])? {
                 Value::Json(text) | Value::Text(text) => {
                     extract(&text, path).map_or(Value::Null, |found| Value::Json(found.to_owned().into()))

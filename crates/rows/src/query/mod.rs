@@ -6,6 +6,7 @@ mod matcher;
 mod misfit;
 mod readings;
 mod request;
+mod rounding;
 mod shortcut;
 mod term;
 
@@ -16,4 +17,5 @@ pub(crate) use misfit::{Doubts, Misfit, fit_tables};
 pub(crate) use readings::doubt_collation;
 pub(crate) use request::unreadable;
 pub use request::{RowQuery, RowSearch};
+pub(crate) use rounding::round_as_shown;
 pub(crate) use term::Term;

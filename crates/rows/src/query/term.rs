@@ -41,6 +41,8 @@ pub(super) enum Step {
     /// Without a collation it matches bytes.
     Like(Option<Collation>, Option<char>),
     Compute(Arithmetic, Rule),
+    /// To so many digits after the point.
+    Round(u32),
     JsonExtract(String),
     JsonUnquote,
     /// Its one operand is a test whose own first operand is this column.
