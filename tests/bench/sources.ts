@@ -92,10 +92,11 @@ export const browsers: Section = async () => {
   const row = table(
     "Growth while opening",
     ...[bulk, long].map((path) => `${figure(statSync(path).size / MIB)} MiB`),
+    "Further growth, of the further bytes",
   );
   const site = await serveSite();
   for (const [name, launch] of Object.entries(BROWSERS)) {
-    const [cells, rows] = [[] as string[], [] as number[]];
+    const [cells, rows, growths] = [[] as string[], [] as number[], [] as number[]];
     for (const path of [bulk, long]) {
       const driver = await launch();
       await driver.goto(site.url);
@@ -105,10 +106,16 @@ export const browsers: Section = async () => {
       let peak = before;
       const sampling = setInterval(() => (peak = Math.max(peak, privateBytes(driver.pid))), 50);
       rows.push(await openIn(driver, path).finally(() => (clearInterval(sampling), driver.close())));
+      growths.push(peak - before);
       cells.push(`${figure((peak - before) / MIB)} MiB in ${seconds((performance.now() - start) / 1000)}`);
     }
     strictEqual(rows[1], 6 * (rows[0] ?? 0));
-    row(name, ...cells);
+    const [short = 0, longer = 0] = growths;
+    row(
+      name,
+      ...cells,
+      ...atMost((100 * (longer - short)) / (statSync(long).size - statSync(bulk).size), 5, "%"),
+    );
   }
   site.stop();
 };
