@@ -95,10 +95,10 @@ test("an encrypted log opens with its key file and passphrase", async () => {
 });
 
 test.each(["mysql80-plugin", "mysql96-component-zstd", "mariadb-cbc", "mariadb118-ctr"])(
-  "%s: the runtime's AES gives what the server logged",
+  "%s: the runtime's AES gives what the server logged, also to workers",
   async (name) => {
     const path = (ending) => fixturePath(`encrypted/${name}.${ending}`);
-    const log = await open(path("binlog"), { keyring: path("keyring") });
+    const log = await open(path("binlog"), { keyring: path("keyring"), workers: 2 });
     const places = (transactions) => transactions.map(({ gtid, offset, rows }) => [gtid, offset, rows]);
     expect(places(await collect(log.transactions()))).toEqual(
       places(serverAnswers(`encrypted/${name}`).transactions),
