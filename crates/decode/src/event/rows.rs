@@ -174,7 +174,7 @@ impl<'a> Rows<'a> {
         Ok(())
     }
 
-    /// Lends each row in turn. That spares the copies of the iterator, which tell where little is done with a row.
+    /// Lends each row in turn. It is faster than the iterator, which copies each row.
     #[doc(hidden)]
     #[inline(always)]
     pub fn visit(&self, mut visit: impl FnMut(&Row<'a>) -> Result<()>) -> Result<()> {
