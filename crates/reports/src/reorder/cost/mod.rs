@@ -106,12 +106,8 @@ impl Estimator {
         let length = key.map_or(1, <[usize]>::len);
         let old =
             || before.cells().filter(|(column, _)| key.is_none_or(|key| key.contains(column))).take(length);
-        let changes = |after: &Image| {
-            old().any(|(column, cell)| {
-                let new = after.cells().find(|&(other, _)| other >= column);
-                new.is_some_and(|new| new.0 == column && new.1 != cell)
-            })
-        };
+        let changes =
+            |after: &Image| old().any(|(column, cell)| after.cell(column).is_some_and(|new| new != cell));
         if length == 0 || !after.is_none_or(changes) {
             return 0;
         }
