@@ -1,6 +1,6 @@
 import { useLayoutEffect, useMemo } from "preact/hooks";
 import { useOpened } from "../opening/opened";
-import { inTurn } from "../ui/turns";
+import { afterTurns, inTurn } from "../ui/turns";
 import { type Query, keyOf } from "./query";
 import { type Call, type Task, useTask } from "./use-task";
 
@@ -22,7 +22,7 @@ export function useQuery<Request, Answer>(
     task.start((call) => query.ask(log, request, { ...call, ...options }));
   };
   // After the page has rendered: on few cores, a worker that starts sooner holds that up.
-  useLayoutEffect(() => inTurn(retry), [question]);
+  useLayoutEffect(() => (options?.background ? afterTurns : inTurn)(retry), [question]);
 
   const { result, cancel } = task;
   const known = query.known(log, request);

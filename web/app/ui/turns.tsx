@@ -3,30 +3,34 @@
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useState } from "preact/hooks";
 
-const waiting = new Set<ReturnType<typeof setTimeout>>();
+type Queue = Set<() => void>;
+
+const turns: Queue = new Set();
+const lastTurns: Queue = new Set();
+
+// Each message is one turn. A timer would be slowed to 4 ms, and in a hidden tab to a second.
+const { port1, port2 } = new MessageChannel();
+port1.onmessage = () => {
+  const [turn] = turns.size > 0 ? turns : lastTurns;
+  turn?.();
+};
+
+function enqueue(queue: Queue, work: () => void): () => void {
+  const leave = () => void queue.delete(turn);
+  const turn = () => {
+    leave();
+    work();
+  };
+  queue.add(turn);
+  port2.postMessage(null);
+  return leave;
+}
 
 /** Does work in a task of its own. Gives what calls that off. */
-export function inTurn(work: () => void): () => void {
-  const timer = setTimeout(() => {
-    waiting.delete(timer);
-    work();
-  });
-  waiting.add(timer);
-  return () => {
-    waiting.delete(timer);
-    clearTimeout(timer);
-  };
-}
+export const inTurn = (work: () => void) => enqueue(turns, work);
 
 /** As `inTurn`, once nothing else waits for its turn. */
-export function afterTurns(work: () => void): () => void {
-  const look = () => {
-    if (waiting.size === 0) work();
-    else timer = setTimeout(look);
-  };
-  let timer = setTimeout(look);
-  return () => clearTimeout(timer);
-}
+export const afterTurns = (work: () => void) => enqueue(lastTurns, work);
 
 /** Shows its children from the next turn on. */
 export function Later({ children }: { children: ComponentChildren }) {
