@@ -1,4 +1,5 @@
 use binlogscope_text::Labelled;
+use bytemuck::{Pod, Zeroable};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
@@ -48,7 +49,8 @@ impl Labelled for Flag {
 }
 
 /// A set of [`Flag`]s.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
+#[repr(transparent)]
 pub struct Flags(pub u16);
 
 impl Flags {

@@ -3,14 +3,15 @@
 use std::cell::RefCell;
 use std::ops::Range;
 
-use serde::{Deserialize, Serialize};
+use bytemuck::{Pod, Zeroable};
 
 use crate::blocks::{BLOCK, Blocks};
 use crate::column::{Column, Scan};
 use crate::selection::Selection;
 
 /// One transaction's rows under one table map.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
+#[repr(C, packed(4))]
 pub struct TableChanges {
     /// The map's place in the log's table maps.
     pub map: u32,

@@ -25,7 +25,7 @@ pub fn error_from_js(thrown: JsValue) -> Error {
 }
 
 pub fn to_wire(value: &impl Serialize) -> Result<Vec<u8>> {
-    postcard::to_extend(value, Vec::new()).map_err(|error| internal(&error))
+    postcard::to_allocvec(value).map_err(|error| internal(&error))
 }
 
 pub fn from_wire<T: DeserializeOwned>(bytes: &[u8]) -> Result<T> {

@@ -1,3 +1,5 @@
+// In wasm, `==` compares one byte at a time.
+use memchr::arch::all::is_equal;
 use rustc_hash::FxHashMap;
 
 use super::annotation::Annotation;
@@ -87,7 +89,7 @@ impl Context {
         if let Some(known) = self.ids.get_mut(&id)
             && let map = &self.maps[known.slot as usize]
             && (map.mariadb, map.year_has_sign) == (self.format.mariadb, self.format.year_has_sign())
-            && *map.description == *description
+            && is_equal(&map.description, description)
         {
             known.group = self.groups_begun;
             self.latest = Some((id, known.slot));

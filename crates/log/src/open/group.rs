@@ -61,25 +61,27 @@ impl OpenGroup {
         record.payload_bytes = record.payload_bytes.max(part.payload_bytes);
         record.events += part.events;
         record.flags.0 |= part.flags.0;
-        record.thread_id = record.thread_id.or(part.thread_id);
+        record.thread_id = record.thread_id.or(part.thread_id.get_u32());
         record.server_id = part.server_id;
         self.times.add(part.times);
-        if let Some(number) = part.schema {
+        if let Some(number) = part.schema.get() {
             self.databases.get_or_insert_default().extend_from_slice(&schemas[number as usize]);
         }
         if part.bytes > 0 {
             self.end = Position { file, offset: part.end };
             self.in_source.end = part.source_end;
         }
-        if let Some(facts) = part.gtid {
-            let time = facts.time.filter(|&time| time <= LATEST_TIME);
+        if part.has_gtid_event != 0 {
+            let facts = &part.gtid;
+            let time = facts.time.get().filter(|&time| time <= LATEST_TIME);
             record.gtid =
-                facts.gtid.map(|(source, number)| Gtid { source: sources[source as usize], number });
-            record.gtid_flags = facts.flags;
-            (record.last_committed, record.sequence_number) = (facts.last_committed, facts.sequence_number);
+                facts.source.get().map(|at| Gtid { source: sources[at as usize], number: facts.number });
+            record.gtid_flags = part.gtid_flags;
+            record.last_committed = facts.last_committed.get();
+            record.sequence_number = facts.sequence_number.get();
             (record.time, record.exact_time) = (time.unwrap_or(0), time.is_some());
-            record.original_time = facts.original_time.filter(|&time| time <= LATEST_TIME);
-            (record.commit_id, self.length) = (facts.commit_id, facts.length);
+            record.original_time = facts.original_time.get().filter(|&time| time <= LATEST_TIME);
+            (record.commit_id, self.length) = (facts.commit_id.get(), facts.length.get());
         }
     }
 

@@ -11,6 +11,7 @@ mod keys;
 mod listing;
 mod merge;
 mod piece;
+mod plain_bytes;
 mod probe;
 mod stream;
 mod task;

@@ -4,8 +4,10 @@ use binlogscope_decode::{Format, GtidSource, XaId};
 use binlogscope_index::{Flags, TableChanges};
 use binlogscope_schema::Ddl;
 use binlogscope_text::Error;
+use bytemuck::{Pod, Zeroable};
 use serde::{Deserialize, Serialize};
 
+use super::plain_bytes::{self, Optional};
 use crate::log::EventPlace;
 use crate::xa::XaAction;
 
@@ -13,7 +15,9 @@ use crate::xa::XaAction;
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct IndexPiece {
     pub(super) entries: Vec<Entry>,
+    #[serde(with = "plain_bytes")]
     pub(super) parts: Vec<Part>,
+    #[serde(with = "plain_bytes")]
     pub(super) tables: Vec<TableChanges>,
     pub(super) maps: Vec<MapBytes>,
     pub(super) gtid_sources: Vec<GtidSource>,
@@ -49,29 +53,34 @@ pub(super) enum Entry {
 }
 
 /// The sums over some events of the open group.
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
+#[repr(C)]
 pub(super) struct Part {
-    pub gtid: Option<GtidFacts>,
+    pub gtid: GtidFacts,
     pub end: u64,
-    /// By `end_log_pos`: where the group starts, if its first event is among these, and where the last of them ends.
-    pub source_start: u32,
-    pub source_end: u32,
     pub bytes: u64,
     pub uncompressed_bytes: u64,
     pub payload_bytes: u64,
     pub events: u64,
+    pub thread_id: Optional,
+    /// The databases of its statements, if it has any.
+    pub schema: Optional,
+    /// By `end_log_pos`: where the group starts, if its first event is among these, and where the last of them ends.
+    pub source_start: u32,
+    pub source_end: u32,
     /// How many of the piece's changed tables are this part's.
     pub tables: u32,
-    pub flags: Flags,
-    pub times: Times,
-    pub thread_id: Option<u32>,
     pub server_id: u32,
-    /// The databases of its statements, if it has any.
-    pub schema: Option<u32>,
+    pub times: Times,
+    pub flags: Flags,
+    pub gtid_flags: u8,
+    /// 1 if a GTID event is among them. Else `gtid` and `gtid_flags` say nothing.
+    pub has_gtid_event: u8,
 }
 
 /// What the event headers say about time, in seconds since 1970.
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
+#[repr(C)]
 pub(super) struct Times {
     /// 0 if no event had a time.
     pub first: u32,
@@ -91,18 +100,19 @@ impl Times {
     }
 }
 
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
+#[repr(C)]
 pub(super) struct GtidFacts {
-    /// The source and the number.
-    pub gtid: Option<(u32, u64)>,
-    pub flags: u8,
-    pub last_committed: Option<u64>,
-    pub sequence_number: Option<u64>,
-    pub time: Option<u64>,
-    pub original_time: Option<u64>,
-    pub commit_id: Option<u64>,
+    /// Absent for an anonymous transaction.
+    pub source: Optional,
+    pub number: u64,
+    pub last_committed: Optional,
+    pub sequence_number: Optional,
+    pub time: Optional,
+    pub original_time: Optional,
+    pub commit_id: Optional,
     /// Of the whole transaction.
-    pub length: Option<u64>,
+    pub length: Optional,
 }
 
 /// A rare event of the open group.

@@ -10,6 +10,7 @@ use binlogscope_text::Result;
 use serde::{Deserialize, Serialize};
 
 use super::piece::{Entry, FileFact, GtidFacts, IndexPiece, MapBytes, Mark, Part, Times};
+use super::plain_bytes::Optional;
 use crate::limits::MAX_DDL_BYTES;
 use crate::log::EventPlace;
 use crate::worker::{Job, Task, visit_plain};
@@ -205,7 +206,7 @@ impl State {
 
     #[inline(never)]
     fn other(&mut self, event: &Event) -> Decoded<()> {
-        self.part.thread_id = event.group().and_then(|group| group.thread_id);
+        self.part.thread_id = Optional::of(event.group().and_then(|group| group.thread_id));
         if event.group().is_some_and(|group| group.offset == event.offset) && event.inner_offset.is_none() {
             self.part.source_start = event.header.end_position.wrapping_sub(event.header.length);
         }
@@ -248,16 +249,17 @@ impl State {
 
     #[inline]
     fn gtid(&mut self, event: &GtidEvent) {
-        self.part.gtid = Some(GtidFacts {
-            gtid: event.gtid.map(|gtid| (self.gtid_sources.number(&gtid.source), gtid.number)),
-            flags: event.flags,
-            last_committed: event.last_committed,
-            sequence_number: event.sequence_number,
-            time: event.immediate_commit_time,
-            original_time: event.original_commit_time,
-            commit_id: event.commit_id,
-            length: event.transaction_length,
-        });
+        (self.part.has_gtid_event, self.part.gtid_flags) = (1, event.flags);
+        self.part.gtid = GtidFacts {
+            source: Optional::of(event.gtid.map(|gtid| self.gtid_sources.number(&gtid.source))),
+            number: event.gtid.map_or(0, |gtid| gtid.number),
+            last_committed: Optional::of(event.last_committed),
+            sequence_number: Optional::of(event.sequence_number),
+            time: Optional::of(event.immediate_commit_time),
+            original_time: Optional::of(event.original_commit_time),
+            commit_id: Optional::of(event.commit_id),
+            length: Optional::of(event.transaction_length),
+        };
     }
 
     #[inline(always)]
@@ -334,7 +336,8 @@ impl State {
     }
 
     fn statement(&mut self, event: &Event, query: &Query, databases: Vec<String>) {
-        self.part.schema = Some(self.schemas.number_of_union(self.part.schema, databases));
+        let union = self.schemas.number_of_union(self.part.schema.get_u32(), databases);
+        self.part.schema = Optional::of(Some(union));
         // A clock that was set back makes the time negative.
         let ran = i32::try_from(query.exec_seconds).map_or(0, i32::unsigned_abs);
         self.part
