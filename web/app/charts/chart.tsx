@@ -38,11 +38,12 @@ function usePlot(spec: ChartSpec) {
       shown.current?.destroy();
       shown.current = plot.current = createPlot(element, spec, zone);
     };
-    const cancel = inTurn(draw);
+    // Asking for the width lays the page out, which is work enough for one turn.
+    const turns = [() => element.clientWidth, draw].map(inTurn);
     const resizes = new ResizeObserver(() => plot.current && draw());
     resizes.observe(element);
     return () => {
-      cancel();
+      for (const cancel of turns) cancel();
       resizes.disconnect();
       plot.current = null;
     };
