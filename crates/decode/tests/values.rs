@@ -50,10 +50,34 @@ fn what_depends_on_an_unknown_definition_is_marked() {
     }
 }
 
+/// The characters are what MySQL 8.4 converts these codes to.
+#[test]
+fn text_is_the_servers_or_hex() {
+    use Certainty::{Ambiguous, Exact};
+    for (charset, value, text, certainty) in [
+        ("big5", &b"\xA1\x45\xA2\x44"[..], "•¥", Exact),
+        ("big5", b"a\xC7\x40", "0x61C740", Ambiguous),
+        // The end of one character and the start of the next are no code.
+        ("big5", b"\xA4\xC7\x40", "匹@", Exact),
+        ("ujis", b"\xF9\xA1", "0xF9A1", Ambiguous),
+        ("ujis", b"\x8F\xB0\xF9\xA4\xA2", "佺あ", Exact),
+        ("eucjpms", b"\x8F\xA2\xC3", "\u{FFE4}", Exact),
+        ("gb18030", b"\xFE\x59", "0xFE59", Ambiguous),
+        ("latin5", b"\x80", "0x80", Ambiguous),
+        ("tis620", b"\xDB", "0xDB", Ambiguous),
+    ] {
+        assert_eq!(
+            show(&string(Charset::from_name(charset), false), value),
+            Ok((text.to_owned(), certainty))
+        );
+    }
+}
+
 #[test]
 fn a_statement_is_read_in_its_clients_charset() {
     assert_eq!(statement_text(b"caf\xE9", Some(8)), "café");
     assert_eq!(statement_text(b"caf\xE9", Some(255)), "caf\u{FFFD}");
+    assert!(statement_text(b"\xA4\x40 \xC7\x40", Some(1)).starts_with("一 "));
 }
 
 #[test]

@@ -2,8 +2,7 @@
 
 use std::borrow::Cow;
 
-use binlogscope_encoding::append_text;
-use encoding_rs::Encoding;
+use super::codec::Codec;
 
 /// A character set of MySQL or MariaDB.
 ///
@@ -17,30 +16,6 @@ use encoding_rs::Encoding;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Charset(u16);
-
-enum Codec {
-    Utf8,
-    Utf32,
-    /// An encoding of the web, and the characters that the server maps differently: (web, server).
-    Web(&'static Encoding, &'static [(char, char)]),
-    /// No library reads the set; only text that is all ASCII can be shown.
-    Missing,
-}
-
-const JIS: &[(char, char)] = &[
-    ('\u{FF3C}', '\\'),
-    ('\u{FF5E}', '\u{301C}'),
-    ('\u{2225}', '\u{2016}'),
-    ('\u{FF0D}', '\u{2212}'),
-    ('\u{FFE0}', '\u{A2}'),
-    ('\u{FFE1}', '\u{A3}'),
-    ('\u{FFE2}', '\u{AC}'),
-];
-const GB2312: &[(char, char)] = &[('\u{B7}', '\u{30FB}'), ('\u{2014}', '\u{2015}')];
-const GREEK: &[(char, char)] = &[('\u{2018}', '\u{2BD}'), ('\u{2019}', '\u{2BC}')];
-const CP866: &[(char, char)] = &[('\u{2116}', '\u{207F}'), ('\u{A4}', '\u{B2}')];
-const KOI8U: &[(char, char)] = &[('\u{2219}', '\u{2022}'), ('\u{45E}', '\u{255D}'), ('\u{40E}', '\u{256C}')];
-const HEBREW: &[(char, char)] = &[('\u{AF}', '\u{203E}')];
 
 /// Name, most bytes in a character, and one collation, which identifies the set here.
 const CHARSETS: [(&str, u8, u16); 41] = [
@@ -178,42 +153,7 @@ impl Charset {
         !matches!(self.0, 10 | 35 | 54 | 56 | 60)
     }
 
-    fn codec(self) -> Codec {
-        let web = |encoding| Codec::Web(encoding, &[]);
-        match self.0 {
-            33 | 45 => Codec::Utf8,
-            60 => Codec::Utf32,
-            35 | 54 => web(encoding_rs::UTF_16BE),
-            56 => web(encoding_rs::UTF_16LE),
-            8 => web(encoding_rs::WINDOWS_1252),
-            9 => web(encoding_rs::ISO_8859_2),
-            30 => web(encoding_rs::WINDOWS_1254),
-            41 => web(encoding_rs::ISO_8859_13),
-            26 => web(encoding_rs::WINDOWS_1250),
-            51 => web(encoding_rs::WINDOWS_1251),
-            57 => web(encoding_rs::WINDOWS_1256),
-            59 => web(encoding_rs::WINDOWS_1257),
-            18 => web(encoding_rs::WINDOWS_874),
-            7 => web(encoding_rs::KOI8_R),
-            39 => web(encoding_rs::MACINTOSH),
-            1 => web(encoding_rs::BIG5),
-            19 => web(encoding_rs::EUC_KR),
-            28 => web(encoding_rs::GBK),
-            248 => web(encoding_rs::GB18030),
-            95 => web(encoding_rs::SHIFT_JIS),
-            97 => web(encoding_rs::EUC_JP),
-            13 => Codec::Web(encoding_rs::SHIFT_JIS, JIS),
-            12 => Codec::Web(encoding_rs::EUC_JP, JIS),
-            24 => Codec::Web(encoding_rs::GBK, GB2312),
-            25 => Codec::Web(encoding_rs::ISO_8859_7, GREEK),
-            36 => Codec::Web(encoding_rs::IBM866, CP866),
-            22 => Codec::Web(encoding_rs::KOI8_U, KOI8U),
-            16 => Codec::Web(encoding_rs::ISO_8859_8, HEBREW),
-            _ => Codec::Missing,
-        }
-    }
-
-    /// The text of `bytes`, or `None` if they are not text in this set or the set cannot be read.
+    /// The text of `bytes`, or `None` if they are not text in this set or cannot be read as the server reads them.
     pub fn decode(self, bytes: &[u8]) -> Option<Cow<'_, str>> {
         if self.is_utf8() {
             return str::from_utf8(bytes).ok().map(Cow::Borrowed);
@@ -230,21 +170,8 @@ impl Charset {
             out.extend_from_slice(bytes);
             return Some(());
         }
-        self.convert(bytes, out)
-    }
-
-    fn convert(self, bytes: &[u8], out: &mut Vec<u8>) -> Option<()> {
-        let start = out.len();
-        let appended = match self.codec() {
-            Codec::Utf8 => str::from_utf8(bytes).ok().map(|_| out.extend_from_slice(bytes)),
-            Codec::Utf32 => append_utf32(bytes, out),
-            Codec::Web(encoding, differences) => append_encoded(encoding, differences, bytes, out),
-            Codec::Missing => None,
-        };
-        if appended.is_none() {
-            out.truncate(start);
-        }
-        appended
+        let codec = Codec::of(self.0);
+        if codec.misreads(bytes) { None } else { codec.append(bytes, out) }
     }
 }
 
@@ -252,36 +179,13 @@ impl Charset {
 ///
 /// Statements may hold raw binary strings, so what is not text becomes U+FFFD.
 pub fn statement_text(bytes: &[u8], collation: Option<u16>) -> Cow<'_, str> {
-    let text = collation.and_then(Charset::from_collation).and_then(|charset| charset.decode(bytes));
+    // A rare character that is misread costs less than all the names around it.
+    let nearly = |charset: Charset| {
+        let mut text = Vec::new();
+        Codec::of(charset.0).append(bytes, &mut text)?;
+        String::from_utf8(text).ok().map(Cow::Owned)
+    };
+    let charset = collation.and_then(Charset::from_collation);
+    let text = charset.and_then(|charset| charset.decode(bytes).or_else(|| nearly(charset)));
     text.unwrap_or_else(|| String::from_utf8_lossy(bytes))
-}
-
-fn push_char(character: char, out: &mut Vec<u8>) {
-    out.extend_from_slice(character.encode_utf8(&mut [0; 4]).as_bytes());
-}
-
-fn append_utf32(bytes: &[u8], out: &mut Vec<u8>) -> Option<()> {
-    let (units, rest) = bytes.as_chunks::<4>();
-    for unit in units {
-        push_char(char::from_u32(u32::from_be_bytes(*unit))?, out);
-    }
-    rest.is_empty().then_some(())
-}
-
-fn append_encoded(
-    encoding: &'static Encoding,
-    differences: &[(char, char)],
-    bytes: &[u8],
-    out: &mut Vec<u8>,
-) -> Option<()> {
-    if differences.is_empty() {
-        return append_text(encoding, bytes, out);
-    }
-    let mut text = Vec::new();
-    append_text(encoding, bytes, &mut text)?;
-    for character in str::from_utf8(&text).ok()?.chars() {
-        let difference = differences.iter().find(|pair| pair.0 == character);
-        push_char(difference.map_or(character, |pair| pair.1), out);
-    }
-    Some(())
 }

@@ -24,6 +24,7 @@
 mod address;
 mod certainty;
 mod charset;
+mod codec;
 mod decimal;
 mod json;
 mod json_diff;
