@@ -76,6 +76,15 @@ impl Selection {
         self.words[id / WORD - self.first_word] |= 1 << (id % WORD);
     }
 
+    /// Adds an id that is not below any that it has had.
+    pub fn push(&mut self, id: usize) {
+        if self.words.is_empty() {
+            self.first_word = id / WORD;
+        }
+        self.words.resize(id / WORD - self.first_word + 1, 0);
+        self.restore(id);
+    }
+
     /// The least id that is not below `id`.
     pub fn first_from(&self, id: usize) -> Option<usize> {
         self.ids_from(id).next()

@@ -59,10 +59,19 @@ pub struct Log {
     pub(crate) all_tables: OnceCell<Vec<(TableChanges, usize)>>,
     /// The latest filters with their answers, since every view asks with the same few.
     selections: RefCell<Vec<(Filter, Rc<Selection>)>>,
-    /// For the latest texts that filters have sought in statements, the transactions that have them.
-    pub(crate) statement_matches: RefCell<Vec<(String, Selection)>>,
+    /// For the latest texts that filters have sought in statements. They still hold when the log grows.
+    pub(crate) statement_matches: RefCell<Vec<StatementMatches>>,
     /// The ranks around the last sorted page, so that scrolling needs no pass over the index.
     sorted: RefCell<Option<(Order, Window)>>,
+}
+
+/// The transactions that have a text in their statements.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct StatementMatches {
+    pub text: String,
+    pub found: Selection,
+    /// How many of the log's first transactions have been searched.
+    pub searched: usize,
 }
 
 /// Orders the events of one transaction, inside a payload or not.
@@ -87,8 +96,7 @@ pub struct RolledBackEvents {
 
 impl Log {
     pub(crate) fn forget_answers(&mut self) {
-        (self.all_gtids, self.all_tables, self.selections, self.statement_matches, self.sorted) =
-            Default::default();
+        (self.all_gtids, self.all_tables, self.selections, self.sorted) = Default::default();
     }
 
     /// The tables that the schema dumps define. An empty database stands for any.
@@ -214,7 +222,8 @@ impl Log {
             let matches = self.statement_matches.borrow();
             let unsought =
                 || Error::bad_request("this request takes no statement", "Leave it out of the filter.");
-            let (_, found) = matches.iter().find(|(known, _)| known == text).ok_or_else(unsought)?;
+            let is_sought = |known: &&StatementMatches| known.text == *text && known.searched == self.len();
+            let found = &matches.iter().find(is_sought).ok_or_else(unsought)?.found;
             selection.retain(|id| found.contains(id));
         }
         if !filter.keeps_transactions_whole() {

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::filter::Filter;
 use crate::host::Host;
-use crate::log::Log;
+use crate::log::{Log, StatementMatches};
 use crate::pipeline::Pipeline;
 use crate::worker::Task;
 
@@ -74,10 +74,12 @@ impl Task for StatementSearchTask {
     }
 }
 
-/// Must come before [`Log::select`] with a filter that has a statement.
+/// Must come before [`Log::select`] with a filter that has a statement. In a log that has grown, it reads only
+/// what is new.
 pub async fn find_statements(log: &Log, host: &impl Host, filter: &Filter) -> Result<()> {
     let Some(text) = &filter.statement else { return Ok(()) };
-    if log.statement_matches.borrow().iter().any(|(known, _)| known == text) {
+    let known = log.statement_matches.borrow().iter().find(|known| known.text == *text).cloned();
+    if known.as_ref().is_some_and(|known| known.searched == log.len()) {
         return Ok(());
     }
     let mut task = StatementSearchTask::default();
@@ -89,13 +91,15 @@ pub async fn find_statements(log: &Log, host: &impl Host, filter: &Filter) -> Re
             "Give a part of a statement's text.",
         ));
     }
-    let (all, mut found) = (Selection::of_range(0..log.len()), Vec::new());
-    let mut pieces = Pipeline::new(log, host, &all, task);
+    let StatementMatches { mut found, searched, .. } = known.unwrap_or_default();
+    let unsearched = Selection::of_range(searched..log.len());
+    let mut pieces = Pipeline::new(log, host, &unsearched, task);
     while let Some(piece) = pieces.next().await? {
-        found.extend(piece);
+        piece.into_iter().for_each(|id| found.push(id));
     }
     let mut matches = log.statement_matches.borrow_mut();
-    matches.insert(0, (text.clone(), Selection::of_ids(found)));
+    matches.retain(|known| known.text != *text);
+    matches.insert(0, StatementMatches { text: text.clone(), found, searched: log.len() });
     matches.truncate(TEXTS_KEPT);
     Ok(())
 }

@@ -1,6 +1,6 @@
 //! However a log grows, it ends as the one that is opened whole.
 
-use binlogscope_log::{FileRole, Log, MemoryHost, extend};
+use binlogscope_log::{FileRole, Filter, Log, MemoryHost, extend, find_statements};
 use pollster::block_on;
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
@@ -110,4 +110,25 @@ fn a_copy_that_was_left_out_does_not_hinder_the_next_file() {
     let mut log = open(&host_of(&files[..3]));
     block_on(extend(&mut log, &host_of(&files), &|_| ())).unwrap();
     assert_eq!(transactions(&log), transactions(&open(&host_of(&files))));
+}
+
+#[test]
+fn statements_are_sought_only_in_what_a_log_has_gained() {
+    let whole = fixture("mariadb-statement.binlog");
+    let filter = Filter { statement: Some("insert".into()), ..Filter::default() };
+    let found = |log: &Log, bytes: &[u8]| {
+        block_on(find_statements(log, &MemoryHost::new(bytes), &filter)).unwrap();
+        log.select(&filter).unwrap().ids().collect::<Vec<_>>()
+    };
+    let anew = open(&MemoryHost::new(whole.clone()));
+    let all = found(&anew, &whole);
+    let cut = anew.index.start(all[all.len() / 2]).offset as usize;
+    let mut log = open(&MemoryHost::new(&whole[..cut]));
+    assert!(all.len() > 1 && found(&log, &whole) == all[..all.len() / 2]);
+
+    block_on(extend(&mut log, &MemoryHost::new(whole.clone()), &|_| ())).unwrap();
+    assert!(log.select(&filter).is_err());
+    let mut wiped = whole.clone();
+    wiped[anew.index.start(0).offset as usize..cut].fill(0);
+    assert_eq!(found(&log, &wiped), all);
 }
