@@ -33,6 +33,8 @@ async function runScenario(
   [policy, subtransactions]: [EvictionPolicy, number],
 ) {
   const log = await engine.open([]);
+  // With no files, `open` does not wait for the engine to be downloaded and started.
+  await log.profile();
   const request = { memory: 4 << 20, policies: [policy] };
   return secondsOf(() => log.reorderScenario(subtransactions, request));
 }
