@@ -9,14 +9,6 @@ import { useCommand, usePackage } from "./uses.ts";
 
 const released = (name) => readFileSync(new URL(name, import.meta.url), "utf8");
 
-/** Released figures that were wrong, and only have to be numbers. */
-const CORRECTED = [
-  // They were at most half of what Vitess takes.
-  /payload-?memory.*\/(max|mean|(buffered|streamed|peak)Bytes)$/i,
-  // In a replica's own log a transaction arrived when the replica committed it, and not when its source did.
-  /parallel-apply mysql84-replica.*\/(lag|oneWorkerLag)\b/,
-];
-
 /** Where `now` lacks something that was released. It may have more fields, and more entries in its lists. */
 function losses(then, now, path = "") {
   if (Array.isArray(then) && Array.isArray(now)) {
@@ -30,10 +22,7 @@ function losses(then, now, path = "") {
   }
   if (then && now && typeof then === "object" && typeof now === "object")
     return Object.keys(then).flatMap((key) => losses(then[key], now[key], `${path}/${key}`));
-  const isKept =
-    then === now ||
-    (CORRECTED.some((figure) => figure.test(path)) && typeof now === "number") ||
-    (then === "…" && typeof now === "string");
+  const isKept = then === now || (then === "…" && typeof now === "string");
   return isKept ? [] : [`${path}: ${JSON.stringify(then)} is now ${JSON.stringify(now)}`];
 }
 
