@@ -1,7 +1,7 @@
 /** Reads chunks of one file. The bytes that a read returns are valid until the next. */
 
 import type { Bytes } from "../messages.ts";
-import { nodeModule } from "../node.ts";
+import { IN_NODE, nodeModule } from "../node.ts";
 import { readSlice } from "../sources.ts";
 import type { Buffers } from "./buffers.ts";
 
@@ -13,8 +13,11 @@ export interface Reader {
 /** A shorter read is a probe or a detail, and no run of reads follows it. */
 const STREAM_FROM_BYTES = 256 << 10;
 
-/** A browser may load all of a stream's Blob at once, so no stream is longer. */
-const STREAM_BYTES = 32 << 20;
+/**
+ * No stream is longer, as a browser may load all of its Blob at once. Chromium reads only a little ahead, and
+ * would lose a sixth of its speed to starting new streams.
+ */
+const STREAM_BYTES = !IN_NODE && navigator.userAgent.includes("Chrome/") ? 1 << 30 : 32 << 20;
 
 /** A read may go back this far and keep its stream, as those of MariaDB's encrypted events do. */
 const OVERLAP_BYTES = 128;
