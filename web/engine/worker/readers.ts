@@ -15,7 +15,7 @@ const STREAM_FROM_BYTES = 256 << 10;
 
 /**
  * No stream is longer, as a browser may load all of its Blob at once. Chromium reads only a little ahead, and
- * would lose a sixth of its speed to starting new streams.
+ * would lose over a tenth of its speed to starting new streams.
  */
 const STREAM_BYTES = !IN_NODE && navigator.userAgent.includes("Chrome/") ? 1 << 30 : 32 << 20;
 
