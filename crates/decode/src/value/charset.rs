@@ -155,11 +155,16 @@ impl Charset {
 
     /// The text of `bytes`, or `None` if they are not text in this set or cannot be read as the server reads them.
     pub fn decode(self, bytes: &[u8]) -> Option<Cow<'_, str>> {
-        if self.is_utf8() {
+        if Codec::of(self.0).misreads(bytes) { None } else { self.decode_nearly(bytes) }
+    }
+
+    /// Also where a rare code gives another character than the server's.
+    fn decode_nearly(self, bytes: &[u8]) -> Option<Cow<'_, str>> {
+        if self.is_utf8() || (self.extends_ascii() && bytes.is_ascii()) {
             return str::from_utf8(bytes).ok().map(Cow::Borrowed);
         }
         let mut text = Vec::new();
-        self.append(bytes, &mut text)?;
+        Codec::of(self.0).append(bytes, &mut text)?;
         String::from_utf8(text).ok().map(Cow::Owned)
     }
 
@@ -180,12 +185,6 @@ impl Charset {
 /// Statements may hold raw binary strings, so what is not text becomes U+FFFD.
 pub fn statement_text(bytes: &[u8], collation: Option<u16>) -> Cow<'_, str> {
     // A rare character that is misread costs less than all the names around it.
-    let nearly = |charset: Charset| {
-        let mut text = Vec::new();
-        Codec::of(charset.0).append(bytes, &mut text)?;
-        String::from_utf8(text).ok().map(Cow::Owned)
-    };
-    let charset = collation.and_then(Charset::from_collation);
-    let text = charset.and_then(|charset| charset.decode(bytes).or_else(|| nearly(charset)));
+    let text = collation.and_then(Charset::from_collation).and_then(|charset| charset.decode_nearly(bytes));
     text.unwrap_or_else(|| String::from_utf8_lossy(bytes))
 }
